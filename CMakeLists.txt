@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.29)
+project(apex-trader VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(APEX_WERROR "Treat compiler warnings as errors" OFF)
+option(APEX_TESTS "Build the tests and benchmarks" ON)
+add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${APEX_WERROR}>:-Werror>)
+add_link_options(-Wl,--as-needed)
+
+include(cmake/dependencies.cmake)
+
+# Each folder is one library, and what it links is what it may use.
+function(apex_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+add_custom_target(programs)
+add_custom_target(generated)
+function(apex_program name)
+  add_executable(${name} main.cc)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  add_dependencies(programs ${name})
+  install(TARGETS ${name})
+endfunction()
+
+foreach(folder proto common market model replay_server actor evaluation learner cli)
+  add_subdirectory(${folder})
+endforeach()
+
+if(APEX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

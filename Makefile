@@ -1,0 +1,39 @@
+# Each target installs what it needs, inside this folder and without root.
+ENV := $(CURDIR)/.env
+ASSETS := build/assets
+JOBS ?= $(shell nproc)
+export PATH := $(ENV)/bin:$(PATH)
+
+.PHONY: all demo test lint format clean
+
+all: build/build.ninja
+	cmake --build build --parallel $(JOBS) --target programs
+
+demo: all
+	build/bin/apex train $(ASSETS)/sp500.csv.gz --out runs/demo-$$(date +%Y%m%d-%H%M%S)
+
+test: build/build.ninja
+	cmake --build build --parallel $(JOBS)
+	ctest --test-dir build --output-on-failure --parallel 2
+
+lint: build/build.ninja
+	cmake --build build --target generated
+	tools/lint
+
+format: .env/installed
+	git ls-files -co --exclude-standard '*.cc' '*.h' '*.proto' | xargs clang-format -i
+
+clean:
+	rm -rf build
+
+.env/installed: environment.yml
+	tools/make-env "$(ENV)" $<
+	touch $@
+
+$(ASSETS)/plotly.min.js: tools/fetch-assets
+	tools/fetch-assets $(ASSETS)
+
+build/build.ninja: .env/installed $(ASSETS)/plotly.min.js
+	cmake --fresh -S . -B build -G Ninja -DCMAKE_PREFIX_PATH="$(ENV)" \
+	  -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+	  -DCMAKE_LINKER_TYPE=MOLD

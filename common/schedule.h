@@ -1,0 +1,51 @@
+// A group's work, numbered in rounds. Every role derives the same schedule from the settings, and
+// that, not timing, decides what meets what. See "Rounds" in docs/architecture.md.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "common/settings.h"
+
+namespace apex {
+
+class Schedule {
+ public:
+  explicit Schedule(const Settings& settings)
+      : updates_(settings.train_updates),
+        round_updates_(settings.train_round_updates),
+        lag_(settings.train_lag),
+        block_size_(int64_t{settings.actor_lanes} * settings.actor_steps),
+        warm_up_blocks_((settings.replay_warm_up + block_size_ - 1) / block_size_),
+        batch_size_(settings.train_batch_size),
+        samples_per_block_(settings.train_samples_per_insert * static_cast<double>(block_size_)) {}
+
+  int rounds() const { return (updates_ + round_updates_ - 1) / round_updates_; }
+  int lag() const { return lag_; }
+
+  // Transitions per agent in one block.
+  int64_t block_size() const { return block_size_; }
+
+  // Updates in rounds [0, round).
+  int UpdatesBefore(int round) const { return std::min(updates_, round * round_updates_); }
+  int UpdatesIn(int round) const { return UpdatesBefore(round + 1) - UpdatesBefore(round); }
+
+  // Blocks inserted in rounds [0, round): the warm-up, and enough to earn those rounds' samples.
+  int64_t BlocksBefore(int round) const {
+    if (round == 0) return 0;
+    const double samples = static_cast<double>(UpdatesBefore(round)) * batch_size_;
+    return warm_up_blocks_ + static_cast<int64_t>(std::ceil(samples / samples_per_block_));
+  }
+
+ private:
+  int updates_;
+  int round_updates_;
+  int lag_;
+  int64_t block_size_;
+  int64_t warm_up_blocks_;
+  int batch_size_;
+  double samples_per_block_;
+};
+
+}  // namespace apex

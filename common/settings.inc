@@ -1,0 +1,162 @@
+// Every setting, declared once: APEX_SETTING(section, key, type, default, range, help).
+// `Settings` holds each as the member section_key. Parsing, checking, `apex settings` and
+// docs/settings.toml all come from this list. An optional without a value is "auto".
+
+APEX_SETTING(data, encoding, std::string, "utf-8", kAny,
+  "The price file's text encoding, such as gbk, shift_jis or windows-1252. A byte-order mark wins.")
+APEX_SETTING(data, symbol, std::string, "", kAny,
+  "The symbol to use from a file that holds several.")
+APEX_SETTING(data, columns, Strings, {}, kAny,
+  "Columns that are not recognized, as role=name or role=number, such as [\"close=Last\", \"time=1\"]. Roles: time, clock, symbol, open, high, low, close, adjusted, volume.")
+APEX_SETTING(data, date_format, std::string, "", kAny,
+  "The order of an ambiguous date: dmy, mdy or ymd, or a strptime format such as %d/%m/%Y.")
+APEX_SETTING(data, decimal, std::optional<Decimal>, {}, kAny,
+  "The decimal mark. auto settles it from all of the file's prices.")
+APEX_SETTING(data, duplicates, Duplicates, Duplicates::kRefuse, kAny,
+  "Which row to keep where a time repeats with different closes.")
+APEX_SETTING(data, adjust, bool, true, kAny,
+  "Use an adjusted close, where the file has one, so that dividends and splits are not losses.")
+APEX_SETTING(data, day_start, std::string, "00:00", kAny,
+  "Where the trading day starts on the file's clock. A start after noon opens the next date's day.")
+APEX_SETTING(data, stamps, Stamps, Stamps::kStart, kAny,
+  "Whether an intraday bar's time stamp marks its start or its end.")
+
+APEX_SETTING(split, train, std::string, "", kAny,
+  "The training span, validation included, as inclusive dates A:B. Either side may be empty. Also --train.")
+APEX_SETTING(split, test, std::string, "", kAny,
+  "The test span, in the same form. Also --test.")
+APEX_SETTING(split, test_share, double, 0.2, Range(0.01, 0.9),
+  "With no dates given, the last share of the file that is kept for the test.")
+APEX_SETTING(split, validation_share, double, 0.2, Range(0.01, 0.9),
+  "The last share of the training span that chooses snapshots and thresholds, and is not trained on.")
+
+APEX_SETTING(walk, mode, WalkMode, WalkMode::kSingle, kAny,
+  "One walk, or walk-forward with a training span that rolls or expands.")
+APEX_SETTING(walk, train_days, int, 1800, Range(1, 1e5),
+  "Calendar days in each walk's training span; when expanding, in the first.")
+APEX_SETTING(walk, validation_days, int, 180, Range(1, 1e5),
+  "Calendar days in each walk's validation span.")
+APEX_SETTING(walk, test_days, int, 180, Range(1, 1e5),
+  "Calendar days in each walk's test span, and between one walk and the next.")
+
+APEX_SETTING(market, style, Style, Style::kSwing, kAny,
+  "swing: BUY, HOLD or SELL, held overnight. intraday: long, short or out, from open to close.")
+APEX_SETTING(market, fill, std::optional<Fill>, {}, kAny,
+  "Where a swing order fills; close is optimistic. auto is next_open, or next_close where opens are not real.")
+APEX_SETTING(market, cost_bps, double, 2, Range(0, 1000),
+  "The cost of each side of a trade, in basis points of its value.")
+APEX_SETTING(market, capital, double, 1'000'000, Range(0.01, 1e15),
+  "The money to start with.")
+APEX_SETTING(market, fractional_above, double, 0.05, Range(0, 1e9),
+  "Units are fractional when one costs more than this share of the account. 0 is always; 1e9 is never.")
+APEX_SETTING(market, point_value, double, 0, Range(0, 1e9),
+  "Money per point of price. Above 0, the market is a future and one contract is traded.")
+APEX_SETTING(market, fee, double, 0, Range(0, 1e9),
+  "Futures: money per contract and side, on top of cost_bps.")
+APEX_SETTING(market, slippage, double, 0, Range(0, 1e9),
+  "Futures: points lost per contract and side, on top of cost_bps.")
+APEX_SETTING(market, stop_loss, double, 0, Range(0, 0.99),
+  "Intraday: leave when the price moves this share against the open. 0 is none.")
+
+APEX_SETTING(features, window, int, 10, Range(0, 4096),
+  "Past returns in the observation.")
+APEX_SETTING(features, horizons, Ints, {}, Range(2, 1e5),
+  "Also the return over each of these numbers of bars.")
+APEX_SETTING(features, volatility_window, int, 60, Range(0, 1e5),
+  "Returns are divided by their volatility over this many bars. 0 leaves them as they are.")
+APEX_SETTING(features, hours, std::optional<int>, {}, Range(0, 4096),
+  "(close - open) / open of this many finished hours. auto is 8 for intraday style on hourly or finer bars, else 0.")
+APEX_SETTING(features, days, std::optional<int>, {}, Range(0, 4096),
+  "The same for finished trading days. auto is 5 for intraday style, else 0.")
+APEX_SETTING(features, weeks, int, 0, Range(0, 4096),
+  "The same for finished weeks, which end on Friday.")
+APEX_SETTING(features, open_profit, bool, false, kAny,
+  "Swing: show the agent its position's open profit, beside the position itself.")
+
+APEX_SETTING(network, hidden, Ints, Ints({64, 64}), Range(1, 8192),
+  "The width of each hidden layer.")
+APEX_SETTING(network, twin, bool, false, kAny,
+  "Two networks that act on their summed Q-values; a coin picks which one each update trains against the other.")
+
+APEX_SETTING(train, seed, int64_t, 1, Range(0, 9.3e18),
+  "Decides every random number. Also --seed.")
+APEX_SETTING(train, actors, int, 4, Range(1, 1024),
+  "Actor processes, each with its own epsilon.")
+APEX_SETTING(train, updates, int, 5000, Range(1, 1e9),
+  "Updates per agent.")
+APEX_SETTING(train, epochs, int, 20, Range(1, 1e4),
+  "The updates are cut into this many epochs, each ending in a snapshot.")
+APEX_SETTING(train, validation_bars, int, 20'000, Range(5, 1e9),
+  "Snapshots are scored on at most this many bars, from the validation span's end.")
+APEX_SETTING(train, refit, bool, false, kAny,
+  "After the test, train the same recipe through the file's last bar into refit.apex. Also --refit.")
+APEX_SETTING(train, batch_size, int, 64, Range(1, 65536),
+  "Transitions per update.")
+APEX_SETTING(train, samples_per_insert, double, 8, Range(0.01, 1e4),
+  "Transitions learned from, per transition that the actors make.")
+APEX_SETTING(train, discount, std::optional<double>, {}, Range(0, 0.9999),
+  "Swing: the discount per bar. auto is 0.5, and more where costs are large beside a bar's volatility.")
+APEX_SETTING(train, n_step, int, 3, Range(1, 256),
+  "Swing: rewards summed before the target bootstraps.")
+APEX_SETTING(train, learning_rate, double, 2e-3, Range(0, 1e30),
+  "AdamW's rate at the first update.")
+APEX_SETTING(train, final_rate_share, double, 0, Range(0, 1),
+  "The rate moves linearly to this share of itself at the last update.")
+APEX_SETTING(train, weight_decay, double, 0.5, Range(0, 100),
+  "AdamW's decoupled decay.")
+APEX_SETTING(train, l1, double, 0.008, Range(0, 100),
+  "The penalty on the first layer's market weights at the last update. It rises from 0.")
+APEX_SETTING(train, huber_delta, double, 1, Range(1e-3, 1e9),
+  "The loss is quadratic up to this TD error, in units of a bar's volatility, and linear beyond.")
+APEX_SETTING(train, max_gradient_norm, double, 40, Range(1e-9, 1e30),
+  "Each agent's gradient is scaled down to this norm.")
+APEX_SETTING(train, target_period, int, 250, Range(1, 1e9),
+  "Updates between changes of the target network.")
+APEX_SETTING(train, target_tau, double, 1, Range(1e-9, 1),
+  "The share of the way that the target then moves. 1 copies; soft updates use a small share and a period of 1.")
+APEX_SETTING(train, group_size, int, 4, Range(1, 4096),
+  "Agents stacked into one update. Each group uses one core.")
+APEX_SETTING(train, round_updates, int, 32, Range(1, 4096),
+  "Updates per round, the unit in which batches, priorities and weights travel.")
+APEX_SETTING(train, lag, int, 3, Range(1, 64),
+  "Rounds by which the actors' weights and the replay priorities trail the learner.")
+APEX_SETTING(train, device, std::string, "cpu", kAny,
+  "Where the update runs: cpu, or cuda with a CUDA build of LibTorch.")
+
+APEX_SETTING(actor, epsilon, double, 0.4, Range(0, 1),
+  "Actor i of N explores with epsilon^(1 + exponent * i / (N - 1)).")
+APEX_SETTING(actor, exponent, double, 7, Range(0, 100),
+  "See epsilon.")
+APEX_SETTING(actor, lanes, int, 32, Range(1, 65536),
+  "Accounts that an actor steps behind one forward pass.")
+APEX_SETTING(actor, steps, int, 8, Range(1, 4096),
+  "Bars that each lane steps in one block of experience.")
+
+APEX_SETTING(replay, sampling, Sampling, Sampling::kPrioritized, kAny,
+  "Draw transitions in proportion to priority, or all alike.")
+APEX_SETTING(replay, capacity, int, 262'144, Range(1, 1e9),
+  "Transitions kept per agent. The oldest leave first.")
+APEX_SETTING(replay, warm_up, int, 2048, Range(0, 1e9),
+  "Transitions per agent that are collected first, and earn no samples.")
+APEX_SETTING(replay, alpha, double, 0.6, Range(0, 1),
+  "A transition is drawn in proportion to (|TD error| + priority_floor)^alpha.")
+APEX_SETTING(replay, beta, double, 0.4, Range(0, 1),
+  "The importance weights' exponent. 1 undoes the bias of prioritized sampling fully.")
+APEX_SETTING(replay, priority_floor, double, 0.01, Range(1e-9, 1e9),
+  "See alpha.")
+
+APEX_SETTING(ensemble, seeds, int, 8, Range(1, 1e4),
+  "Agents per walk and side.")
+APEX_SETTING(ensemble, snapshots, Snapshots, Snapshots::kBest, kAny,
+  "Each agent votes with its best validation snapshot, or with all of its epochs' snapshots.")
+APEX_SETTING(ensemble, threshold, std::optional<double>, {}, Range(0, 1),
+  "A side needs more than this share of the voters; 1 is unanimity. auto chooses on validation data.")
+APEX_SETTING(ensemble, kind, std::optional<Kind>, {}, kAny,
+  "Intraday: the ensemble that gives the headline result and the signals. auto chooses on validation data.")
+APEX_SETTING(ensemble, full, FullVoters, FullVoters::kPaired, kAny,
+  "Intraday: the full ensemble's voters are pairs of a long and a short agent, or agents with all three actions.")
+
+APEX_SETTING(report, risk_free_rate, double, 0, Range(-0.5, 1),
+  "The yearly rate that Sharpe and Sortino ratios are measured against. Cash earns nothing.")
+APEX_SETTING(report, worthwhile_gain, double, 0.1, Range(0, 10),
+  "The least yearly gain from timing that is worth having, as a share of the market's yearly volatility.")
