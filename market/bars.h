@@ -1,0 +1,61 @@
+// One instrument's price history, oldest first, as columns of equal length.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/time.h"
+
+namespace apex {
+
+// The half-open range [begin, end) of rows.
+struct Span {
+  int begin = 0;
+  int end = 0;
+
+  int size() const { return end - begin; }
+  bool operator==(const Span&) const = default;
+};
+
+// A flaw in the file that matters only to a run that uses the bar at `time`.
+struct Fault {
+  Time time;
+  std::string message;
+};
+
+struct Bars {
+  std::string symbol;
+  std::vector<Time> time;
+
+  // As quoted. Every bar has a close; in the others, 0 means missing.
+  std::vector<double> open;
+  std::vector<double> high;
+  std::vector<double> low;
+  std::vector<double> close;
+  std::vector<double> volume;
+
+  // price x adjustment is comparable across dividends and splits. It is 1 at the first bar.
+  std::vector<double> adjustment;
+
+  std::vector<Fault> faults;
+
+  int size() const { return static_cast<int>(time.size()); }
+  Span all() const { return {0, size()}; }
+
+  // The first row at or after `when`.
+  int RowAt(Time when) const;
+
+  // A row's ISO time: the date alone, unless the first bars have a time of day.
+  std::string Label(int row) const;
+};
+
+// The median time between the bars of `span`, or 0 if it has fewer than two.
+Time TypicalInterval(const Bars& bars, Span span);
+
+// Whether `interval` is that of daily or longer bars. Clock changes shorten some days.
+inline bool IsDailyOrLonger(Time interval) { return interval >= 20 * kHour; }
+
+// "2020-01-02 to 2020-12-31"
+std::string Describe(const Bars& bars, Span span);
+
+}  // namespace apex

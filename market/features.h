@@ -1,0 +1,20 @@
+// The features that the settings ask for. Each is causal: computed on any prefix of the bars, it
+// has the values that it has on the whole.
+#pragma once
+
+#include "market/feature_table.h"
+#include "market/trading_days.h"
+
+namespace apex {
+
+// Gives features.hours and features.days their values where they are auto.
+void ResolveFeatureSettings(Time interval, Settings& settings);
+
+// `rows` are the bars that decisions are taken on: the file's own, or its trading days.
+absl::StatusOr<FeatureTable> ComputeFeatures(const Bars& file, const Bars& rows,
+                                             const TradingClock& clock, const Settings& settings);
+
+// The log change of the adjusted close at each row; 0 at the first, and beside a faulty price.
+std::vector<double> LogReturns(const Bars& bars);
+
+}  // namespace apex

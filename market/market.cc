@@ -1,0 +1,113 @@
+#include "market/market.h"
+
+#include <algorithm>
+
+#include "market/features.h"
+#include "market/trading_days.h"
+
+namespace apex {
+namespace {
+
+// Where a position that entered at the day's open leaves: at the stop, at the first price after a
+// gap through it, or at the close. `side` is 1 for long and -1 for short.
+double ExitPrice(const Bars& file, Span day, int side, double stop_loss) {
+  const double stop = file.open[day.begin] * (1 - side * stop_loss);
+  const auto hits = [&](double price) { return price > 0 && side * (price - stop) <= 0; };
+  for (int row = day.begin; row < day.end && stop_loss > 0; ++row) {
+    if (hits(file.open[row])) return file.open[row];
+    if (hits(side > 0 ? file.low[row] : file.high[row]) || hits(file.close[row])) return stop;
+  }
+  return file.close[day.end - 1];
+}
+
+void SetSwingEntries(Market& market, std::optional<Fill> fill) {
+  std::vector<double>& entry = market.prices.entry = market.bars.close;
+  if (fill.value_or(Fill::kNextOpen) != Fill::kNextOpen) return;
+  for (int row = 0; row < market.bars.size(); ++row) {
+    if (fill || market.opens[row] == Open::kReal) entry[row] = market.bars.open[row];
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Market> MakeMarket(Bars file, Settings& settings) {
+  ABSL_ASSIGN_OR_RETURN(const TradingClock clock, TradingClock::Make(settings, file));
+  ResolveFeatureSettings(clock.interval(), settings);
+  Market market;
+  market.file_interval = clock.interval();
+  market.last_stamp = file.time.back();
+  std::vector<Open> opens = JudgeOpens(file, clock.interval());
+
+  if (settings.market_style == Style::kSwing) {
+    ABSL_ASSIGN_OR_RETURN(market.features, ComputeFeatures(file, file, clock, settings));
+    market.bars = std::move(file);
+    market.opens = std::move(opens);
+    SetSwingEntries(market, settings.market_fill);
+  } else {
+    if (clock.interval() > kDay + kHour) {
+      return BadInput("intraday style needs bars of a day or less, and these are ",
+                      FormatInterval(clock.interval()), " apart");
+    }
+    Periods days = JoinBars(file, clock, kDay);
+    ABSL_ASSIGN_OR_RETURN(market.features, ComputeFeatures(file, days.bars, clock, settings));
+    for (const Span day : days.parts) {
+      market.opens.push_back(opens[day.begin]);
+      market.prices.long_exit.push_back(ExitPrice(file, day, 1, settings.market_stop_loss));
+      market.prices.short_exit.push_back(ExitPrice(file, day, -1, settings.market_stop_loss));
+    }
+    market.bars = std::move(days.bars);
+    market.prices.entry = market.bars.open;
+  }
+  market.prices.close = market.bars.close;
+  market.prices.adjustment = market.bars.adjustment;
+  return market;
+}
+
+std::string SettleFill(Market& market, Span evidence, Settings& settings) {
+  if (settings.market_style == Style::kIntraday) return "in at the day's open, out at its close";
+  if (settings.market_fill == Fill::kClose) {
+    return "close (optimistic: it trades at the price that the agent has just seen)";
+  }
+  if (settings.market_fill) return std::string(NameOf(*settings.market_fill));
+  const std::optional<Span> unreal = FindUnrealOpens(market.opens, evidence);
+  if (!unreal) return "next_open (or that bar's close, where an open only repeats the last close)";
+  settings.market_fill = Fill::kNextClose;
+  SetSwingEntries(market, settings.market_fill);
+  return absl::StrCat("next_close, because most opens from ", Describe(market.bars, *unreal),
+                      " are missing or only repeat a close");
+}
+
+absl::Status CheckFaults(const Bars& bars, Span span, int history) {
+  const Time first = bars.time[std::max(0, span.begin - history)];
+  const auto used = std::ranges::find_if(bars.faults, [&](const Fault& fault) {
+    return fault.time >= first && fault.time <= bars.time[span.end - 1];
+  });
+  return used == bars.faults.end() ? absl::OkStatus() : BadInput(used->message);
+}
+
+absl::Status CheckTradable(const Market& market, Span span, const Settings& settings) {
+  const Bars& bars = market.bars;
+  const bool intraday = settings.market_style == Style::kIntraday;
+  if (intraday && !settings.market_fill) {
+    if (const std::optional<Span> unreal = FindUnrealOpens(market.opens, span)) {
+      return BadInput("intraday style enters at the open, but most opens from ",
+                      Describe(bars, *unreal),
+                      " are missing or only repeat a close. Choose other dates or, if the market ",
+                      "really opens there, use --set market.fill=next_open");
+    }
+  }
+  for (int row = span.begin; row < span.end; ++row) {
+    if (settings.market_fill == Fill::kNextOpen && market.opens[row] == Open::kMissing) {
+      return BadInput("market.fill is next_open, but the bar of ", FormatTime(bars.time[row]),
+                      " has no open; choose other dates, or leave market.fill at auto");
+    }
+    if (settings.market_stop_loss > 0 && bars.open[row] > 0 &&
+        (bars.high[row] == 0 || bars.low[row] == 0)) {
+      return BadInput("market.stop_loss needs highs and lows, and ", FormatTime(bars.time[row]),
+                      " lacks one");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace apex

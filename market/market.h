@@ -1,0 +1,40 @@
+// A price file, made ready to trade in one style: its rows, their prices and their features.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/settings.h"
+#include "market/bars.h"
+#include "market/feature_table.h"
+#include "market/opens.h"
+#include "market/prices.h"
+
+namespace apex {
+
+struct Market {
+  // The rows that decisions are taken on: the file's bars in swing style, its days in intraday.
+  Bars bars;
+  std::vector<Open> opens;
+  Prices prices;
+  FeatureTable features;
+
+  Time file_interval = 0;  // The usual time between the file's bars.
+  Time last_stamp = 0;     // Of the file's last bar.
+};
+
+// Fills in the features' auto settings. A market.fill that is still auto afterwards means the
+// next open, or that bar's close where its open is not real.
+absl::StatusOr<Market> MakeMarket(Bars file, Settings& settings);
+
+// Turns an auto fill into next_close if the opens in `evidence` are not real. That span must end
+// before the test begins, if a model is trained. Returns the fill in words, with its reason.
+std::string SettleFill(Market& market, Span evidence, Settings& settings);
+
+// Refuses a span whose prices cannot be traded as the settings ask.
+absl::Status CheckTradable(const Market& market, Span span, const Settings& settings);
+
+// The first fault in the file that `span`, or the `history` rows before it, would use.
+absl::Status CheckFaults(const Bars& bars, Span span, int history);
+
+}  // namespace apex

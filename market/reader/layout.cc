@@ -1,0 +1,252 @@
+#include "market/reader/layout.h"
+
+#include <algorithm>
+#include <span>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "market/reader/number_text.h"
+#include "market/reader/time_text.h"
+
+namespace apex {
+namespace {
+
+constexpr int kRowsSampled = 400;
+
+// Whether most of the values in a sample of the column pass `test`.
+bool Mostly(const Cells& cells, auto test) {
+  int balance = 0;
+  for (int row = 0; row < cells.size(); row += 1 + cells.size() / kRowsSampled) {
+    if (!IsMissing(cells[row])) balance += test(cells[row]) ? 1 : -1;
+  }
+  return balance > 0;
+}
+
+bool HoldsDates(const Cells& cells) {
+  return Mostly(cells, [](auto cell) { return ParseStamp(cell) && !LooksLikeNumber(cell); });
+}
+
+bool HoldsClocks(const Cells& cells, bool named) {
+  return Mostly(cells, [&](auto cell) {
+    return (named || absl::StrContains(cell, ':')) && (cell.size() < 3 || ParseClock(cell));
+  });
+}
+
+// The row above the data with the most known names; with none, the last one with a name for
+// most columns.
+const Row* NamesRow(const Sheet& sheet) {
+  const Row* best = nullptr;
+  int most = 0;
+  for (const Row& row : sheet.head) {
+    const auto filled = std::ranges::count_if(row, [](auto& name) { return !name.empty(); });
+    if (NamesTickers(row) || filled == 0 || row.size() < 2) continue;
+    const bool priced = std::ranges::any_of(
+        row, [](auto& name) { return LookUpName(name).value_or(KnownName{}).role >= Role::kOpen; });
+    const int known = CountKnownNames(row) + (priced ? 1 : 0);
+    if (known >= most && (known > 0 || 2 * filled >= std::ssize(sheet.columns))) {
+      best = &row;
+      most = known;
+    }
+  }
+  return best;
+}
+
+absl::StatusOr<Layout> ApplyOverrides(const Row& names, const Strings& overrides) {
+  Layout layout;
+  constexpr auto kRoleNames = NamesOf(Role{});
+  for (const std::string& text : overrides) {
+    const std::pair<std::string_view, std::string_view> parts =
+        absl::StrSplit(text, absl::MaxSplits('=', 1));
+    const auto role = std::ranges::find(kRoleNames, absl::StripAsciiWhitespace(parts.first));
+    if (role == kRoleNames.end()) {
+      return BadInput("data.columns takes role=name, not \"", text, "\"; the roles are ",
+                      absl::StrJoin(kRoleNames, ", "));
+    }
+    const std::string_view wanted = absl::StripAsciiWhitespace(parts.second);
+    const auto named = std::ranges::find_if(
+        names, [&](const std::string& name) { return absl::EqualsIgnoreCase(name, wanted); });
+    auto number = named - names.begin() + 1;
+    if (named == names.end() &&
+        (!absl::SimpleAtoi(wanted, &number) || number < 1 || number > std::ssize(names))) {
+      return BadInput("data.columns names \"", wanted, "\", but the columns are ",
+                      absl::StrJoin(names, ", "));
+    }
+    layout.columns[role - kRoleNames.begin()] = static_cast<int>(number) - 1;
+  }
+  return layout;
+}
+
+class Finder {
+ public:
+  Finder(const Sheet& sheet, const Row& names, Layout layout)
+      : sheet_(sheet), names_(names), layout_(std::move(layout)) {}
+
+  // Gives roles to columns among `candidates`.
+  absl::StatusOr<Layout> Find(std::span<const int> candidates) {
+    ABSL_RETURN_IF_ERROR(FindTime());
+    for (const Role role : {Role::kSymbol, Role::kOpen, Role::kHigh, Role::kLow, Role::kClose,
+                            Role::kAdjusted, Role::kVolume}) {
+      if (layout_[role] >= 0) continue;
+      ABSL_RETURN_IF_ERROR(FindByName(role, candidates));
+    }
+    if (layout_[Role::kClose] < 0) std::swap(layout_[Role::kClose], layout_[Role::kAdjusted]);
+    if (layout_[Role::kClose] < 0) FindByPlace(candidates);
+    if (layout_[Role::kClose] < 0) return NotFound(Role::kClose);
+    return layout_;
+  }
+
+ private:
+  bool Free(int column) const { return std::ranges::count(layout_.columns, column) == 0; }
+
+  absl::Status NotFound(Role role) const {
+    return BadInput("cannot tell which column holds the ", NameOf(role), ", among ",
+                    absl::StrJoin(names_, ", "), "; name it with --set data.columns=", NameOf(role),
+                    "=NAME (or its number)");
+  }
+
+  // The cells count for more than the name: "Time" may be a date, and "Price" heads yfinance's.
+  absl::Status FindTime() {
+    const int width = static_cast<int>(names_.size());
+    const auto rank = [&](int column) {
+      const std::optional<KnownName> known = LookUpName(names_[column]);
+      return known && known->role <= Role::kClock ? known->rank : -1;
+    };
+    constexpr int kUnusable = 1000;
+    int best = layout_[Role::kTime] < 0 ? kUnusable : 0;
+    for (int column = 0; column < width && best > 0; ++column) {
+      const Cells& cells = sheet_.columns[column];
+      const bool named = rank(column) >= 0;
+      int score = kUnusable;
+      if (Mostly(cells, LooksLikeTime)) {
+        if (named) score = 1 + rank(column);
+        if (!named && (HoldsDates(cells) || !LookUpName(names_[column]))) score = 200;
+      } else if (named) {
+        score = 300 + rank(column);
+      }
+      if (score < best) layout_[Role::kTime] = column;
+      best = std::min(best, score);
+    }
+    if (layout_[Role::kTime] < 0) return NotFound(Role::kTime);
+    for (int column = 0; column < width && layout_[Role::kClock] < 0; ++column) {
+      const bool named = rank(column) >= 0 && !absl::EqualsIgnoreCase(names_[column], "day");
+      if (Free(column) && (named || column == layout_[Role::kTime] + 1) &&
+          HoldsClocks(sheet_.columns[column], named)) {
+        layout_[Role::kClock] = column;
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status FindByName(Role role, std::span<const int> candidates) {
+    std::vector<std::pair<int, int>> ranked;
+    for (const int column : candidates) {
+      const std::optional<KnownName> known = LookUpName(names_[column]);
+      if (!Free(column) || !known || known->role != role) continue;
+      // MetaTrader leaves <VOL> at 0 and fills <TICKVOL>.
+      const bool unused = role == Role::kVolume &&
+                          Mostly(sheet_.columns[column], [](auto cell) { return cell == "0"; });
+      ranked.emplace_back(known->rank + (unused ? 1000 : 0), column);
+    }
+    if (ranked.empty()) return absl::OkStatus();
+    std::ranges::sort(ranked);
+    if (role != Role::kVolume && ranked.size() > 1 && ranked[0].first == ranked[1].first) {
+      return NotFound(role);
+    }
+    layout_[role] = ranked.front().second;
+    return absl::OkStatus();
+  }
+
+  // A lone column of numbers is the close. Without names, four or more are open, high, low, close
+  // and volume, provided that the highs and lows bear it out.
+  void FindByPlace(std::span<const int> candidates) {
+    std::vector<int> numeric;
+    for (const int column : candidates) {
+      const bool index = column < layout_[Role::kTime] && CountsRows(column);
+      if (Free(column) && !index && !IsDecoy(names_[column]) &&
+          Mostly(sheet_.columns[column], LooksLikeNumber)) {
+        numeric.push_back(column);
+      }
+    }
+    if (numeric.size() == 1) layout_[Role::kClose] = numeric.front();
+    if (numeric.size() < 4 || layout_[Role::kOpen] >= 0 || !InBarOrder(numeric)) return;
+    constexpr std::array kOrder = {Role::kOpen, Role::kHigh, Role::kLow, Role::kClose,
+                                   Role::kVolume};
+    for (size_t i = 0; i < std::min(kOrder.size(), numeric.size()); ++i) {
+      layout_[kOrder[i]] = numeric[i];
+    }
+  }
+
+  double Sample(int column, int row) const {
+    const std::string_view cell = sheet_.columns[column][row];
+    return ParseNumber(cell, Decimal::kPoint)
+        .value_or(ParseNumber(cell, Decimal::kComma).value_or(0));
+  }
+
+  bool CountsRows(int column) const {
+    return sheet_.rows() > 2 && std::abs(Sample(column, 1) - Sample(column, 0)) == 1 &&
+           std::abs(Sample(column, 2) - Sample(column, 0)) == 2;
+  }
+
+  bool InBarOrder(const std::vector<int>& columns) const {
+    const int rows = std::min(sheet_.rows(), kRowsSampled);
+    int wrong = 0;
+    for (int row = 0; row < rows; ++row) {
+      const double open = Sample(columns[0], row);
+      const double close = Sample(columns[3], row);
+      if (Sample(columns[1], row) < std::max(open, close) ||
+          Sample(columns[2], row) > std::min(open, close)) {
+        ++wrong;
+      }
+    }
+    return wrong * 10 <= rows;
+  }
+
+  const Sheet& sheet_;
+  const Row& names_;
+  Layout layout_;
+};
+
+}  // namespace
+
+Row ColumnNames(const Sheet& sheet) {
+  const Row* row = NamesRow(sheet);
+  Row names = row != nullptr ? *row : Row();
+  names.resize(sheet.columns.size());
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i].empty()) names[i] = absl::StrCat("column ", i + 1);
+  }
+  return names;
+}
+
+absl::StatusOr<std::vector<Layout>> FindLayouts(const Sheet& sheet, const Strings& overrides) {
+  const Row names = ColumnNames(sheet);
+  if (const Row* given = NamesRow(sheet); given != nullptr && CountKnownNames(*given) >= 2) {
+    // Decimal commas that are not quoted, for one, would shift every column after them.
+    for (size_t extra = given->size(); extra < names.size(); ++extra) {
+      if (Mostly(sheet.columns[extra], [](auto) { return true; })) {
+        return BadInput(sheet.Line(0), " has ", names.size(), " cells under ", given->size(),
+                        " column names; numbers that contain the delimiter must be in quotes");
+      }
+    }
+  }
+  ABSL_ASSIGN_OR_RETURN(Layout given, ApplyOverrides(names, overrides));
+
+  const auto ticker_row = std::ranges::find_if(sheet.head, NamesTickers);
+  const bool side_by_side = ticker_row != sheet.head.end() && ticker_row->size() >= names.size() &&
+                            !(*ticker_row)[names.size() - 1].empty();
+  std::map<std::string, std::vector<int>> by_ticker;
+  for (int column = side_by_side ? 1 : 0; column < std::ssize(names); ++column) {
+    by_ticker[side_by_side ? (*ticker_row)[column] : ""].push_back(column);
+  }
+  std::vector<Layout> layouts;
+  for (const auto& [ticker, columns] : by_ticker) {
+    given.ticker = ticker;
+    ABSL_ASSIGN_OR_RETURN(layouts.emplace_back(), Finder(sheet, names, given).Find(columns));
+  }
+  return layouts;
+}
+
+}  // namespace apex

@@ -1,0 +1,30 @@
+// Which column of a sheet holds what: from data.columns, then the names, then the cells.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "common/settings.h"
+#include "market/reader/column_names.h"
+#include "market/reader/sheet.h"
+
+namespace apex {
+
+// The columns of one instrument, or of all of them where a column names each row's symbol.
+struct Layout {
+  std::string ticker;
+  std::array<int, kRoles> columns = {-1, -1, -1, -1, -1, -1, -1, -1, -1};  // -1 is absent.
+
+  int& operator[](Role role) { return columns[static_cast<size_t>(role)]; }
+  int operator[](Role role) const { return columns[static_cast<size_t>(role)]; }
+};
+
+// One name for each column; "column 3" where the sheet gives none.
+Row ColumnNames(const Sheet& sheet);
+
+// One layout, or one for each ticker of a sheet that sets several side by side. Each has a time
+// and a close. `overrides` is data.columns.
+absl::StatusOr<std::vector<Layout>> FindLayouts(const Sheet& sheet, const Strings& overrides);
+
+}  // namespace apex

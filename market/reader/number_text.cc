@@ -1,0 +1,100 @@
+#include "market/reader/number_text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/strip.h"
+
+namespace apex {
+namespace {
+
+constexpr auto kMissing = Names("", ".", "-", "--", "null", "none", "nan", "na", "n/a", "#n/a",
+                                "nd", "\u2013", "\u2014", "---", "<na>");
+constexpr auto kCurrencies = Names("US$", "HK$", "R$", "A$", "C$", "$", "€", "£", "¥", "￥", "₹",
+                                   "₩", "円", "元", "USD", "EUR", "GBP", "JPY", "CHF", "CNY");
+constexpr auto kBlanks = Names(" ", "\u00a0", "\u202f", "\u2009");
+constexpr auto kApostrophes = Names("'", "\u2019");
+constexpr auto kMinuses = Names("-", "\u2212");
+
+std::optional<double> ParsePlain(std::string_view text) {
+  double value = 0;
+  const char* end = std::to_address(text.end());
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
+  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+bool ConsumeAny(std::string_view& text, const auto& prefixes) {
+  return std::ranges::any_of(prefixes,
+                             [&](auto prefix) { return absl::ConsumePrefix(&text, prefix); });
+}
+
+void StripCurrency(std::string_view& text) {
+  const auto strip = [&](std::string_view affix) {
+    return absl::ConsumePrefix(&text, affix) || absl::ConsumeSuffix(&text, affix);
+  };
+  std::ignore = std::ranges::any_of(kCurrencies, strip);
+  while (std::ranges::any_of(kBlanks, strip)) {
+  }
+}
+
+double ConsumeMultiplier(std::string_view& text) {
+  if (absl::ConsumeSuffix(&text, "K") || absl::ConsumeSuffix(&text, "k")) return 1e3;
+  if (absl::ConsumeSuffix(&text, "M")) return 1e6;
+  if (absl::ConsumeSuffix(&text, "B")) return 1e9;
+  return 1;
+}
+
+// The digits before the decimal mark, without their thousands marks. Groups have three digits,
+// or two before the last as in India.
+std::optional<std::string> ConsumeWholePart(std::string_view& text, char thousands) {
+  std::string digits;
+  for (bool first = true;; first = false) {
+    const size_t length = std::ranges::find_if_not(text, absl::ascii_isdigit) - text.begin();
+    digits += text.substr(0, length);
+    text.remove_prefix(length);
+    const bool more = absl::ConsumePrefix(&text, {&thousands, 1}) || ConsumeAny(text, kBlanks) ||
+                      ConsumeAny(text, kApostrophes);
+    if (!more) return first || length == 3 ? std::optional(digits) : std::nullopt;
+    if (length > 3 || length < (first ? 1 : 2) || digits.front() == '0') return std::nullopt;
+  }
+}
+
+}  // namespace
+
+bool IsMissing(std::string_view cell) {
+  return cell.size() <= 4 && std::ranges::any_of(kMissing, [&](std::string_view word) {
+           return absl::EqualsIgnoreCase(cell, word);
+         });
+}
+
+std::optional<double> ParseNumber(std::string_view cell, Decimal decimal) {
+  const bool point = decimal == Decimal::kPoint;
+  if (point) {
+    if (const std::optional<double> plain = ParsePlain(cell)) return plain;
+  }
+  bool negative = cell.starts_with('(') && absl::ConsumeSuffix(&cell, ")");  // As accountants do.
+  if (negative) cell.remove_prefix(1);
+  negative |= ConsumeAny(cell, kMinuses);
+  StripCurrency(cell);
+  if (!negative && !absl::ConsumePrefix(&cell, "+")) negative = ConsumeAny(cell, kMinuses);
+  const double multiplier = ConsumeMultiplier(cell);
+
+  std::optional<std::string> plain = ConsumeWholePart(cell, point ? ',' : '.');
+  if (!plain) return std::nullopt;
+  if (absl::ConsumePrefix(&cell, point ? "." : ",")) *plain += '.';
+  if (plain->empty()) return std::nullopt;
+  const std::optional<double> value = ParsePlain(plain->append(cell));
+  if (!value || !std::isfinite(*value * multiplier)) return std::nullopt;
+  return *value * (negative ? -multiplier : multiplier);
+}
+
+bool LooksLikeNumber(std::string_view cell) {
+  return ParseNumber(cell, Decimal::kPoint) || ParseNumber(cell, Decimal::kComma);
+}
+
+}  // namespace apex

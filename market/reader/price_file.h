@@ -1,0 +1,30 @@
+// Reads a price file as its vendor or a spreadsheet left it. docs/prices.md gives the rules.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/settings.h"
+#include "market/bars.h"
+
+namespace apex {
+
+struct PriceFile {
+  std::vector<Bars> series;  // At least one, in order of first appearance. None is empty.
+
+  // What was inferred, as pairs such as {"close", "Schlusskurs"}.
+  std::vector<std::pair<std::string, std::string>> inferred;
+  int rows_without_price = 0;
+  int repeated_rows = 0;
+};
+
+// Reads the symbol that data.symbol names, or all of them.
+absl::StatusOr<PriceFile> ReadPriceFile(const std::filesystem::path& path,
+                                        const Settings& settings);
+
+// The same, but refuses a file in which several symbols remain.
+absl::StatusOr<Bars> ReadBars(const std::filesystem::path& path, const Settings& settings);
+
+}  // namespace apex

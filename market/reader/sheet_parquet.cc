@@ -1,0 +1,42 @@
+// Parquet, as text cells, so that one set of rules reads every format.
+#include <arrow/array.h>
+#include <arrow/compute/cast.h>
+#include <arrow/io/memory.h>
+#include <arrow/table.h>
+#include <parquet/arrow/reader.h>
+#include <parquet/file_reader.h>
+#include <parquet/metadata.h>
+
+#include "market/reader/sheet_formats.h"
+
+namespace apex {
+
+absl::StatusOr<Sheet> ReadParquet(std::string_view bytes) {
+  const auto source =
+      std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(bytes));
+  ABSL_ASSIGN_OR_RETURN(const auto reader,
+                        FromArrow(parquet::arrow::OpenFile(source, arrow::default_memory_pool())));
+  const auto metadata = reader->parquet_reader()->metadata();
+  constexpr int64_t kMaxCells = kMaxFileBytes / sizeof(double);
+  if (metadata->num_columns() == 0 || metadata->num_rows() > kMaxCells / metadata->num_columns()) {
+    return BadInput("a Parquet file must have from 1 to ", kMaxCells, " cells");
+  }
+  ABSL_ASSIGN_OR_RETURN(const auto table, FromArrow(reader->ReadTable()));
+
+  Sheet sheet;
+  sheet.head = {table->ColumnNames()};
+  for (const auto& column : table->columns()) {
+    Cells& cells = sheet.columns.emplace_back();
+    for (const auto& chunk : column->chunks()) {
+      // A column with no text form, such as a list, is no price: it stays empty.
+      const auto cast = arrow::compute::Cast(*chunk, arrow::utf8());
+      const auto* text = cast.ok() ? static_cast<const arrow::StringArray*>(cast->get()) : nullptr;
+      for (int64_t row = 0; row < chunk->length(); ++row) {
+        cells.Append(text != nullptr && text->IsValid(row) ? text->GetView(row) : "");
+      }
+    }
+  }
+  return sheet;
+}
+
+}  // namespace apex

@@ -1,0 +1,74 @@
+#include "market/trading_days.h"
+
+#include <algorithm>
+
+#include "market/reader/time_text.h"
+
+namespace apex {
+
+absl::StatusOr<TradingClock> TradingClock::Make(const Settings& settings, const Bars& bars) {
+  const std::optional<Clock> start = ParseClock(settings.data_day_start);
+  if (!start) {
+    return BadInput("data.day_start must be a time such as 17:00, not ", settings.data_day_start);
+  }
+  TradingClock clock;
+  clock.interval_ = bars.size() < 2 ? kDay : TypicalInterval(bars, bars.all());
+  clock.shift_ = start->seconds > 12 * kHour ? kDay - start->seconds : -start->seconds;
+  clock.stamped_at_end_ = settings.data_stamps == Stamps::kEnd;
+  if (IsDailyOrLonger(clock.interval_) && (clock.shift_ != 0 || clock.stamped_at_end_)) {
+    return BadInput(
+        "data.day_start and data.stamps are for bars shorter than a day, and these are ",
+        FormatInterval(clock.interval_), " apart");
+  }
+  return clock;
+}
+
+Time TradingClock::Start(Time stamp) const {
+  if (IsDailyOrLonger(interval_)) return FloorTo(stamp, kDay);
+  return stamp + shift_ - (stamped_at_end_ ? interval_ : 0);
+}
+
+Time TradingClock::End(Time stamp) const {
+  return Start(stamp) + (IsDailyOrLonger(interval_) ? kDay : interval_);
+}
+
+Time TradingClock::Period(Time stamp, Time length) const {
+  constexpr Time kFirstSaturday = 2 * kDay;
+  // A session's first bar may be short, so an end stamp is placed by its last second.
+  const Time inside = stamped_at_end_ ? End(stamp) - 1 : Start(stamp);
+  return FloorTo(inside - kFirstSaturday, length) + kFirstSaturday;
+}
+
+Periods JoinBars(const Bars& bars, const TradingClock& clock, Time length) {
+  Periods periods;
+  Bars& joined = periods.bars;
+  joined.symbol = bars.symbol;
+  for (int row = 0; row < bars.size(); ++row) {
+    const Time period = clock.Period(bars.time[row], length);
+    if (joined.time.empty() || period > joined.time.back()) {
+      periods.parts.push_back({row, row});
+      joined.time.push_back(period);
+      joined.open.push_back(bars.open[row]);
+      joined.high.push_back(bars.high[row]);
+      joined.low.push_back(bars.low[row]);
+      joined.close.push_back(0);
+      joined.volume.push_back(0);
+      joined.adjustment.push_back(bars.adjustment[row]);
+    }
+    // A dividend or split inside the period restates what came before it.
+    const double restate = joined.adjustment.back() / bars.adjustment[row];
+    periods.parts.back().end = row + 1;
+    joined.open.back() *= restate;
+    joined.high.back() = std::max(joined.high.back() * restate, bars.high[row]);
+    joined.low.back() = std::min(joined.low.back() * restate, bars.low[row]);
+    joined.close.back() = bars.close[row];
+    joined.volume.back() += bars.volume[row];
+    joined.adjustment.back() = bars.adjustment[row];
+  }
+  for (const Fault& fault : bars.faults) {
+    joined.faults.push_back({clock.Period(fault.time, length), fault.message});
+  }
+  return periods;
+}
+
+}  // namespace apex

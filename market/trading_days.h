@@ -1,0 +1,40 @@
+// Places bars in hours, trading days and weeks, and joins them into longer bars.
+#pragma once
+
+#include <vector>
+
+#include "common/settings.h"
+#include "market/bars.h"
+
+namespace apex {
+
+// A clock on which trading days start at midnight, and bars are stamped with their start.
+class TradingClock {
+ public:
+  static absl::StatusOr<TradingClock> Make(const Settings& settings, const Bars& bars);
+
+  // The length of a bar of the file.
+  Time interval() const { return interval_; }
+
+  Time Start(Time stamp) const;
+  Time End(Time stamp) const;
+
+  // The start of the hour, day or week that holds the bar. Weeks start on Saturday, so that
+  // Friday's close finishes one, and a Sunday evening belongs to the next.
+  Time Period(Time stamp, Time length) const;
+
+ private:
+  Time interval_ = 0;
+  Time shift_ = 0;
+  bool stamped_at_end_ = false;
+};
+
+// Longer bars, each stamped with its period's start on the trading clock.
+struct Periods {
+  Bars bars;
+  std::vector<Span> parts;  // The rows of the shorter bars that each was made from.
+};
+
+Periods JoinBars(const Bars& bars, const TradingClock& clock, Time length);
+
+}  // namespace apex
