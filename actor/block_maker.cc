@@ -1,0 +1,106 @@
+#include "actor/block_maker.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/ensemble.h"
+
+namespace apex {
+
+BlockMaker::BlockMaker(const Plan& plan, const Group& like)
+    : plan_(plan),
+      rules_(plan.settings),
+      simulator_(plan.prices, rules_),
+      lane_count_(plan.settings.actor_lanes),
+      step_count_(plan.settings.actor_steps),
+      q_(ShapeOf(plan.settings, plan.features.Width(), like.front().side),
+         static_cast<int>(like.size()), lane_count_, QFunction::Inputs::kOwn),
+      steps_(like.size() * lane_count_ * (step_count_ + 1)) {
+  experience_.transitions.resize(like.size() * lane_count_ * step_count_);
+  experience_.td_errors.resize(experience_.transitions.size());
+}
+
+BlockMaker::Lane BlockMaker::StartLane(const Agent& agent, int64_t block, int lane) const {
+  Random random(Purpose::kActing, {plan_.settings.train_seed, agent.number, block, lane});
+  const Span rows = plan_.courses[agent.walk].rows;
+  const int row = rows.begin + random.Below(rows.size() - step_count_ + 1);
+  Account account(rules_);
+  if (rules_.style == Style::kSwing && random.Below(2) == 1) {
+    constexpr int kLongestHolding = 32;
+    simulator_.Execute(account, 1, std::max(rows.begin, row - random.Below(kLongestHolding)) - 1);
+  }
+  return {random, account, row};
+}
+
+std::span<LaneStep> BlockMaker::StepsOf(int agent, int lane) {
+  const size_t states = step_count_ + 1;
+  return std::span(steps_).subspan((agent * lane_count_ + lane) * states, states);
+}
+
+void BlockMaker::Look(const Group& group, int step) {
+  for (int agent = 0; agent < std::ssize(group); ++agent) {
+    const Observer observer = plan_.ObserverFor(group[agent]);
+    for (int index = 0; index < lane_count_; ++index) {
+      const Lane& lane = lanes_[agent * lane_count_ + index];
+      LaneStep& state = StepsOf(agent, index)[step];
+      state.row = lane.row;
+      state.account = simulator_.View(lane.account, lane.row);
+      observer.Observe(state.row, state.account, q_.input(agent, index));
+    }
+  }
+  q_.Evaluate();
+}
+
+void BlockMaker::Act(const Group& group, int step, double epsilon) {
+  for (int agent = 0; agent < std::ssize(group); ++agent) {
+    const Side side = group[agent].side;
+    const double volatility = plan_.courses[group[agent].walk].volatility;
+    for (int index = 0; index < lane_count_; ++index) {
+      Lane& lane = lanes_[agent * lane_count_ + index];
+      LaneStep& state = StepsOf(agent, index)[step];
+      state.action = q_.BestAction(agent, index);
+      state.best_q = q_.Q(agent, index, state.action);
+      if (step == step_count_) continue;
+
+      if (lane.random.Uniform() < epsilon) {
+        state.action = lane.random.Below(ActionCount(side));
+        ++experience_.random_actions;
+      }
+      state.action_q = q_.Q(agent, index, state.action);
+      const auto [reward, terminal] = simulator_.Step(
+          lane.account, TargetOf(side, state.action, lane.account.position()), lane.row++);
+      state.reward = static_cast<float>(reward / volatility);
+      state.terminal = terminal;
+      if (terminal) lane.account = Account(rules_);
+    }
+  }
+}
+
+const Experience& BlockMaker::Play(const Group& group, int64_t block, double epsilon) {
+  lanes_.clear();
+  for (const Agent& agent : group) {
+    for (int lane = 0; lane < lane_count_; ++lane) lanes_.push_back(StartLane(agent, block, lane));
+  }
+  experience_.random_actions = 0;
+  for (int step = 0; step <= step_count_; ++step) {
+    Look(group, step);
+    Act(group, step, epsilon);
+  }
+
+  size_t first = 0;
+  for (int agent = 0; agent < std::ssize(group); ++agent) {
+    const auto discount = static_cast<float>(plan_.courses[group[agent].walk].discount);
+    for (int lane = 0; lane < lane_count_; ++lane, first += step_count_) {
+      MakeTransitions(StepsOf(agent, lane), plan_.settings.train_n_step, discount,
+                      std::span(experience_.transitions).subspan(first),
+                      std::span(experience_.td_errors).subspan(first));
+    }
+  }
+  // Finite weights can still overflow Q. The learner will find that agent diverged; until then it
+  // must not get the rest of its group's block refused.
+  std::ranges::replace_if(
+      experience_.td_errors, [](float error) { return !std::isfinite(error); }, 0);
+  return experience_;
+}
+
+}  // namespace apex

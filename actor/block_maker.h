@@ -1,0 +1,55 @@
+// Plays blocks of experience: for each agent of a group, many lanes behind one forward pass.
+//
+// A block is a pure function of the seed, the agent, the block's number and the weights. Its lanes
+// start at seeded rows with seeded positions, so nothing carries over from one block to the next.
+#pragma once
+
+#include <vector>
+
+#include "actor/n_step.h"
+#include "market/plan.h"
+#include "market/simulator.h"
+#include "model/q_function.h"
+
+namespace apex {
+
+struct Experience {
+  std::vector<Transition> transitions;  // [agent][lane][step]
+  std::vector<float> td_errors;
+  int64_t random_actions = 0;
+};
+
+class BlockMaker {
+ public:
+  // For any group of the size and the number of actions of `like`. `plan` must outlive it.
+  BlockMaker(const Plan& plan, const Group& like);
+
+  // [agent][parameter]; fill it before playing.
+  std::span<float> weights() { return q_.weights(); }
+
+  const Experience& Play(const Group& group, int64_t block, double epsilon);
+
+ private:
+  struct Lane {
+    Random random;
+    Account account;
+    int row;
+  };
+
+  Lane StartLane(const Agent& agent, int64_t block, int lane) const;
+  std::span<LaneStep> StepsOf(int agent, int lane);
+  void Look(const Group& group, int step);
+  void Act(const Group& group, int step, double epsilon);
+
+  const Plan& plan_;
+  Rules rules_;
+  Simulator simulator_;
+  int lane_count_;
+  int step_count_;
+  QFunction q_;
+  std::vector<Lane> lanes_;      // [agent][lane]
+  std::vector<LaneStep> steps_;  // [agent][lane][step], with one more state than steps
+  Experience experience_;
+};
+
+}  // namespace apex

@@ -1,0 +1,5 @@
+find_package(ONNX CONFIG REQUIRED)
+apex_library(apex_model
+  SOURCES dueling_network.cc ensemble.cc model_file.cc network_shape.cc onnx_export.cc q_function.cc
+  PUBLIC apex_market aten
+  PRIVATE absl::crc32c ONNX::onnx_proto)

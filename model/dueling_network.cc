@@ -1,0 +1,45 @@
+#include "model/dueling_network.h"
+
+#include <ATen/ops/baddbmm.h>
+#include <ATen/ops/bmm.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/eye.h>
+#include <ATen/ops/ones.h>
+
+namespace apex {
+
+Towers::Towers(const NetworkShape& shape, at::Tensor parameters)
+    : parameters(std::move(parameters)) {
+  for (const Layer& layer : shape.Layers()) {
+    weights.push_back(this->parameters.slice(1, layer.offset, layer.bias_offset())
+                          .unflatten(1, {layer.outputs, layer.inputs}));
+    transposed_weights.push_back(weights.back().mT());
+    biases.push_back(this->parameters.slice(1, layer.bias_offset(), layer.end()).unsqueeze(1));
+  }
+  biases.back() = biases.back().mT();
+}
+
+ForwardPass::ForwardPass(const NetworkShape& shape, int agents, int rows, at::Device device) {
+  const int actions = shape.actions;
+  for (const int width : shape.hidden) hidden_.push_back(at::empty({agents, rows, width}, device));
+  last_hidden_transposed_ = hidden_.back().mT();
+  head_ = at::empty({agents, 1 + actions, rows}, device);
+  q_ = at::empty({agents, actions, rows}, device);
+  // Q = V + A - mean(A)
+  dueling_ = at::cat({at::ones({actions, 1}), at::eye(actions).sub(1.0 / actions)}, 1)
+                 .to(device)
+                 .repeat({agents, 1, 1});
+}
+
+const at::Tensor& ForwardPass::Run(const Towers& towers, const at::Tensor& inputs) {
+  for (size_t i = 0; i < hidden_.size(); ++i) {
+    at::baddbmm_out(hidden_[i], towers.biases[i], i == 0 ? inputs : hidden_[i - 1],
+                    towers.transposed_weights[i])
+        .relu_();
+  }
+  at::baddbmm_out(head_, towers.biases.back(), towers.weights.back(), last_hidden_transposed_);
+  return at::bmm_out(q_, dueling_, head_);
+}
+
+}  // namespace apex

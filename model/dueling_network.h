@@ -1,0 +1,45 @@
+// The forward pass of a stack of towers, one for each agent, on preallocated tensors. Actors, the
+// update, validation and signals all use it.
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <vector>
+
+#include "model/network_shape.h"
+
+namespace apex {
+
+// Views into `parameters`, which is [agents, TowerSize()].
+struct Towers {
+  Towers(const NetworkShape& shape, at::Tensor parameters);
+
+  at::Tensor parameters;
+  std::vector<at::Tensor> weights;             // [agents, out, in]
+  std::vector<at::Tensor> transposed_weights;  // [agents, in, out]
+  std::vector<at::Tensor> biases;              // [agents, 1, out]; the head's is [agents, out, 1].
+};
+
+class ForwardPass {
+ public:
+  ForwardPass(const NetworkShape& shape, int agents, int rows, at::Device device);
+
+  // From inputs [agents, rows, inputs] to Q [agents, actions, rows]. Rows are last because a matrix
+  // product whose rows are only four wide is several times slower. The next call overwrites it.
+  const at::Tensor& Run(const Towers& towers, const at::Tensor& inputs);
+
+  // Each hidden layer's output [agents, rows, width] in the last run.
+  const std::vector<at::Tensor>& hidden() const { return hidden_; }
+
+  // [agents, actions, 1 + actions]: Q = dueling x head.
+  const at::Tensor& dueling() const { return dueling_; }
+
+ private:
+  std::vector<at::Tensor> hidden_;
+  at::Tensor last_hidden_transposed_;
+  at::Tensor head_;
+  at::Tensor dueling_;
+  at::Tensor q_;
+};
+
+}  // namespace apex

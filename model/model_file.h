@@ -1,0 +1,38 @@
+// model.apex: all that a signal needs. It holds no clock time, no path and nothing from the last
+// test span's prices, so equal training gives equal bytes. docs/formats.md has the layout.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "common/settings.h"
+#include "model/ensemble.h"
+
+namespace apex {
+
+struct InputColumn {
+  std::string name;
+  int length = 0;
+
+  bool operator==(const InputColumn&) const = default;
+};
+
+std::vector<InputColumn> ColumnsOf(const FeatureTable& features);
+
+struct Model {
+  Settings settings;  // Only what signals and back-tests depend on is stored.
+  Time bar_interval = 0;
+  Time seen_from = 0;  // The first and last bars that it was trained or chosen on.
+  Time seen_until = 0;
+  Time test_from = 0;
+  std::vector<InputColumn> columns;
+  Ensemble ensemble;
+
+  int Width() const;  // Of the columns together.
+};
+
+std::string EncodeModel(const Model& model);
+absl::StatusOr<Model> DecodeModel(std::string_view bytes);
+absl::StatusOr<Model> ReadModel(const std::filesystem::path& path);
+
+}  // namespace apex

@@ -1,0 +1,70 @@
+#include "replay_server/replay_table.h"
+
+#include <cmath>
+
+namespace apex {
+
+ReplayTable::ReplayTable(int capacity, double alpha, double floor)
+    : capacity_(capacity),
+      alpha_(static_cast<float>(alpha)),
+      floor_(static_cast<float>(floor)),
+      tree_(capacity) {
+  transitions_.reserve(capacity);
+}
+
+void ReplayTable::Stage(int64_t id, float td_error) {
+  slots_.push_back(static_cast<int>(id % capacity_));
+  values_.push_back(std::pow(td_error + floor_, alpha_));
+}
+
+void ReplayTable::Commit() {
+  tree_.Set(slots_, values_);
+  slots_.clear();
+  values_.clear();
+}
+
+void ReplayTable::Insert(std::span<const Transition> transitions,
+                         std::span<const float> td_errors) {
+  for (size_t i = 0; i < transitions.size(); ++i) {
+    Stage(next_id_++, td_errors[i]);
+    if (size() < capacity_) {
+      transitions_.push_back(transitions[i]);
+    } else {
+      transitions_[slots_.back()] = transitions[i];
+    }
+  }
+  Commit();
+}
+
+void ReplayTable::Update(std::span<const int64_t> ids, std::span<const float> td_errors) {
+  for (size_t i = 0; i < ids.size(); ++i) {
+    if (ids[i] >= next_id_ - size()) Stage(ids[i], td_errors[i]);
+  }
+  Commit();
+}
+
+void ReplayTable::Sample(int batch_size, double beta, Random random, const Draw& draw) {
+  const size_t count = draw.ids.size();
+  const double slice = tree_.Total() / batch_size;
+  while (values_.size() < count) {
+    for (int i = 0; i < batch_size; ++i) values_.push_back((i + random.Uniform()) * slice);
+  }
+  slots_.resize(count);
+  tree_.Find(values_, slots_);
+
+  const int64_t next_slot = next_id_ % capacity_;
+  for (size_t i = 0; i < count; ++i) {
+    const int slot = slots_[i];
+    draw.ids[i] = next_id_ - next_slot + slot - (slot >= next_slot ? capacity_ : 0);
+    draw.transitions[i] = transitions_[slot];
+    draw.weights[i] = static_cast<float>(tree_.Priority(slot));
+  }
+  double sum = 0;
+  for (float& weight : draw.weights) sum += weight = std::pow(weight, static_cast<float>(-beta));
+  const auto scale = static_cast<float>(static_cast<double>(count) / sum);
+  for (float& weight : draw.weights) weight *= scale;
+  slots_.clear();
+  values_.clear();
+}
+
+}  // namespace apex
