@@ -1,0 +1,17 @@
+find_package(inja CONFIG REQUIRED)
+set(APEX_PLOTLY ${PROJECT_BINARY_DIR}/assets/plotly.min.js CACHE FILEPATH "The report's chart library")
+cmake_path(GET APEX_PLOTLY PARENT_PATH plotly_folder)
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/report)
+
+# Not a source of the library, because ccache cannot see the files that it takes in.
+add_custom_command(OUTPUT assets.o
+  COMMAND ${CMAKE_CXX_COMPILER} -c ${page}/assets.S -Wa,-I${page},-I${plotly_folder} -o assets.o
+  DEPENDS report/assets.S report/page.html report/style.css report/charts.js ${APEX_PLOTLY}
+  VERBATIM)
+
+apex_library(apex_evaluation
+  SOURCES backtest.cc baselines.cc charts.cc csv_files.cc looks.cc measures.cc model_use.cc
+          network_votes.cc out_of_sample.cc report.cc results.cc rule_choice.cc statistics.cc
+          tables.cc timing.cc verdict.cc votes_file.cc voting.cc assets.o
+  PUBLIC apex_model nlohmann_json::nlohmann_json
+  PRIVATE pantor::inja absl::crc32c)

@@ -1,0 +1,52 @@
+// An ensemble's ballots.
+//
+// A decision depends on the account, which depends on earlier decisions; but one forward pass per
+// row would be slow. So rows are evaluated a chunk at a time, as if the account stayed as it is,
+// and each chunk is kept for every back-test that comes by in the same state.
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "evaluation/voting.h"
+#include "market/market.h"
+#include "market/simulator.h"
+#include "model/ensemble.h"
+#include "model/q_function.h"
+
+namespace apex {
+
+class NetworkVotes : public Electorate {
+ public:
+  // Reads no row outside `rows`. `market` and `ensemble` must outlive it.
+  NetworkVotes(const Market& market, const Settings& settings, const Ensemble& ensemble, Span rows);
+
+  Ballot Vote(int row, const Account& account) override;
+
+ private:
+  struct Chunk {
+    std::vector<int8_t> choices;  // [row][seat]
+    std::vector<Ballot> ballots;
+  };
+
+  Chunk Evaluate(int first_row, const Account& account);
+
+  const Ensemble& ensemble_;
+  Rules rules_;
+  Simulator simulator_;
+  Observer observer_;
+  bool sees_profit_;
+  Span rows_;
+  size_t seats_ = 0;
+  std::vector<std::unique_ptr<QFunction>> panels_;
+  absl::flat_hash_map<std::pair<int, int>, Chunk> chunks_;  // By first row and account state.
+};
+
+// The rows whose closes decide what is traded in `span`.
+inline Span DecisionRows(Span span, Style style) {
+  return {style == Style::kIntraday ? span.begin - 1 : span.begin, span.end};
+}
+
+}  // namespace apex

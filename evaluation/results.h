@@ -1,0 +1,36 @@
+// Judges a test, and writes all of a run's results but the model.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "evaluation/out_of_sample.h"
+#include "evaluation/summary.h"
+#include "market/walks.h"
+
+namespace apex {
+
+struct WalkResult {
+  Walk walk;
+  VotingRule rule;
+};
+
+struct Results {
+  std::filesystem::path prices;
+  std::string strategy;  // What was tested, in words.
+  std::string fill;      // See SettleFill.
+  std::string overlap;   // See Circumstances.
+  bool is_look = true;   // A fixed baseline is no attempt at finding an edge.
+  TestRecord record;
+  std::vector<WalkResult> walks;   // Empty unless the run trained.
+  std::optional<VotingRule> rule;  // The last walk's.
+  Json training = Json::object();  // More entries for the summary.
+};
+
+// Writes summary.json last, so that a folder that has one is complete. Returns the text for the
+// terminal.
+absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder, const Market& market,
+                                         const Settings& settings, const Results& results);
+
+}  // namespace apex

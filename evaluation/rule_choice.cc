@@ -1,0 +1,55 @@
+#include "evaluation/rule_choice.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace apex {
+
+std::vector<VotingRule> ReportedRules(const Settings& settings) {
+  std::set<double> thresholds(kThresholds.begin(), kThresholds.end());
+  if (settings.ensemble_threshold) thresholds.insert(*settings.ensemble_threshold);
+  std::vector<VotingRule> rules;
+  for (const Kind kind : {Kind::kFull, Kind::kLongShort, Kind::kOnlyLong, Kind::kOnlyShort}) {
+    for (const double threshold : thresholds) rules.push_back({kind, threshold});
+    if (settings.market_style == Style::kSwing) break;
+  }
+  return rules;
+}
+
+Track TrackUnder(VotingRule rule, Electorate& electorate, const Simulator& simulator, Span span) {
+  return RunBacktest(simulator, span, [&](int row, const Account& account) {
+    return Decide(simulator.rules().style, rule, electorate.Vote(row, account), account.position());
+  });
+}
+
+RuleChooser::RuleChooser(const Settings& settings) {
+  for (const VotingRule rule : ReportedRules(settings)) {
+    if (settings.ensemble_kind.value_or(rule.kind) == rule.kind &&
+        settings.ensemble_threshold.value_or(rule.threshold) == rule.threshold) {
+      candidates_.push_back({rule});
+    }
+  }
+}
+
+VotingRule RuleChooser::Choose(Electorate& electorate, const Simulator& simulator,
+                               Span validation) {
+  if (candidates_.size() == 1) return candidates_.front().rule;
+  std::vector<double> first;
+  for (Candidate& candidate : candidates_) {
+    const std::vector<double> changes =
+        LogChanges(TrackUnder(candidate.rule, electorate, simulator, validation));
+    if (first.empty()) first = changes;
+    for (size_t i = 0; i < changes.size(); ++i) {
+      candidate.lead += changes[i] - first[i];
+      candidate.variance += std::pow(changes[i] - first[i], 2);
+    }
+  }
+  return std::ranges::max(candidates_, {},
+                          [](const Candidate& candidate) {
+                            return candidate.lead - std::sqrt(candidate.variance);
+                          })
+      .rule;
+}
+
+}  // namespace apex

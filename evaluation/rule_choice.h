@@ -1,0 +1,36 @@
+// Chooses the headline kind and threshold on validation data.
+#pragma once
+
+#include <vector>
+
+#include "evaluation/backtest.h"
+#include "evaluation/voting.h"
+
+namespace apex {
+
+// Every kind of the style at each of kThresholds, and at ensemble.threshold if that is another.
+std::vector<VotingRule> ReportedRules(const Settings& settings);
+
+Track TrackUnder(VotingRule rule, Electorate& electorate, const Simulator& simulator, Span span);
+
+// A walk's choice pools its own validation span with those of earlier walks. It cannot use later
+// ones, which overlap its test span.
+class RuleChooser {
+ public:
+  // Candidates are the reported rules that agree with ensemble.kind and ensemble.threshold.
+  explicit RuleChooser(const Settings& settings);
+
+  // The candidate whose lead in log return over the first (the full ensemble's simple majority,
+  // where allowed) is largest after taking off a standard error. A lead within noise wins nothing.
+  VotingRule Choose(Electorate& electorate, const Simulator& simulator, Span validation);
+
+ private:
+  struct Candidate {
+    VotingRule rule;
+    double lead = 0;
+    double variance = 0;
+  };
+  std::vector<Candidate> candidates_;
+};
+
+}  // namespace apex

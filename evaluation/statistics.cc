@@ -1,0 +1,86 @@
+#include "evaluation/statistics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <numbers>
+#include <vector>
+
+namespace apex {
+namespace {
+
+template <typename Function>
+double MeanOf(std::span<const double> values, Function function) {
+  double sum = 0;
+  for (const double value : values) sum += function(value);
+  return sum / static_cast<double>(values.size());
+}
+
+// Rounding leaves a constant series a spread near 1e-17, which is no spread.
+double Ratio(double top, double spread) { return spread > 1e-14 ? top / spread : NAN; }
+
+double NormalCdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
+
+double NormalQuantile(double probability) {
+  double low = -10;
+  double high = 10;
+  while (high - low > 1e-12) {
+    const double middle = (low + high) / 2;
+    (NormalCdf(middle) < probability ? low : high) = middle;
+  }
+  return low;
+}
+
+}  // namespace
+
+double Mean(std::span<const double> values) {
+  return MeanOf(values, [](double value) { return value; });
+}
+
+double StandardDeviation(std::span<const double> values) {
+  if (values.size() < 2) return NAN;
+  const double mean = Mean(values);
+  const auto count = static_cast<double>(values.size());
+  return std::sqrt(MeanOf(values, [&](double v) { return (v - mean) * (v - mean); }) * count /
+                   (count - 1));
+}
+
+double Sharpe(std::span<const double> returns) {
+  return Ratio(Mean(returns), StandardDeviation(returns));
+}
+
+double Sortino(std::span<const double> returns) {
+  return Ratio(Mean(returns),
+               std::sqrt(MeanOf(returns, [](double r) { return r < 0 ? r * r : 0; })));
+}
+
+double MultiDqnSortino(std::span<const double> returns) {
+  std::vector<double> losses;
+  std::ranges::copy_if(returns, std::back_inserter(losses), [](double r) { return r < 0; });
+  return Ratio(Mean(returns), StandardDeviation(losses));
+}
+
+SharpeEstimate EstimateSharpe(std::span<const double> returns) {
+  const double mean = Mean(returns);
+  const auto moment = [&](int power) {
+    return MeanOf(returns, [&](double r) { return std::pow(r - mean, power); });
+  };
+  const double variance = moment(2);
+  return {Sharpe(returns), static_cast<double>(returns.size()), moment(3) / std::pow(variance, 1.5),
+          moment(4) / (variance * variance)};
+}
+
+double ProbabilisticSharpe(const SharpeEstimate& estimate, double benchmark) {
+  const auto [sharpe, count, skew, kurtosis] = estimate;
+  const double spread = std::sqrt(1 - skew * sharpe + (kurtosis - 1) / 4 * sharpe * sharpe);
+  return NormalCdf((sharpe - benchmark) * std::sqrt(count - 1) / spread);
+}
+
+double DeflatedSharpe(const SharpeEstimate& estimate, int trials, double variance) {
+  if (trials < 2) return ProbabilisticSharpe(estimate);
+  const double best = (1 - std::numbers::egamma) * NormalQuantile(1 - 1.0 / trials) +
+                      std::numbers::egamma * NormalQuantile(1 - 1 / (trials * std::numbers::e));
+  return ProbabilisticSharpe(estimate, best * std::sqrt(variance));
+}
+
+}  // namespace apex

@@ -1,0 +1,39 @@
+// Says whether a test result means anything. docs/verdict.md has the method and its measured rates.
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <string>
+
+#include "evaluation/measures.h"
+#include "evaluation/timing.h"
+
+namespace apex {
+
+enum class Finding : uint8_t { kEdge, kNoEdge, kInconclusive };
+constexpr auto NamesOf(Finding) { return Names("edge", "no_edge", "inconclusive"); }
+
+struct Circumstances {
+  int looks = 1;        // At this test span, this one included.
+  std::string overlap;  // Where the model has seen the test span, in words; otherwise empty.
+};
+
+struct Verdict {
+  Finding finding = Finding::kInconclusive;
+  std::string reason;  // One sentence.
+  bool constant = false;
+
+  // Yearly, over holding the same average exposure. NaN where the test is too short to judge.
+  double gain = NAN;
+  Interval interval = {NAN, NAN};
+  double worthwhile_gain = NAN;
+
+  double p_value = NAN;
+  double level = NAN;                  // One-sided: 2.5% over the number of looks.
+  std::optional<Track> random_timing;  // A middling draw, through the simulator.
+};
+
+Verdict Judge(const Track& track, const Prices& prices, const Settings& settings,
+              const Yardstick& yardstick, const Circumstances& circumstances);
+
+}  // namespace apex

@@ -1,0 +1,106 @@
+#include "evaluation/votes_file.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "market/reader/layout.h"
+#include "market/reader/number_text.h"
+#include "market/reader/time_column.h"
+#include "market/reader/time_text.h"
+
+namespace apex {
+namespace {
+
+absl::StatusOr<int8_t> ParseChoice(const Sheet& sheet, int row, std::string_view cell) {
+  if (cell.empty()) return kAbsent;
+  const double code =
+      ParseNumber(cell, Decimal::kPoint).value_or(ParseNumber(cell, Decimal::kComma).value_or(-1));
+  if (code == 0 || code == 1) return static_cast<int8_t>(code);
+  if (code == 2) return int8_t{-1};
+  return BadInput(sheet.Line(row), ": a vote is 0 (out), 1 (long) or 2 (short), not \"",
+                  cell.substr(0, 60), "\"");
+}
+
+// For each of the market's rows that the file has votes for, the sheet's row.
+absl::StatusOr<std::map<int, int>> MatchDays(const Sheet& sheet, const TimeColumn& times,
+                                             const Bars& days) {
+  std::map<int, int> rows;
+  for (int row = 0; row < sheet.rows(); ++row) {
+    if (times.time[row] == kNoTime) {
+      if (!LooksLikeNumber(sheet.columns.back()[row])) continue;
+      return BadInput(sheet.Line(row), " has votes but no date");
+    }
+    const Time day = FloorTo(times.time[row], kDay);
+    const int bar = days.RowAt(day);
+    if (bar == days.size() || days.time[bar] != day) {
+      return BadInput(sheet.Line(row), ": the price file has no bar on ", FormatDate(day));
+    }
+    if (sheet.ragged.contains(row))
+      return BadInput(sheet.Line(row), " has too few or too many votes");
+    if (!rows.try_emplace(bar, row).second) {
+      return BadInput(sheet.Line(row), ": ", FormatDate(day), " has votes on an earlier line too");
+    }
+  }
+  if (rows.empty()) return BadInput("no row has a date");
+  return rows;
+}
+
+}  // namespace
+
+absl::StatusOr<FileVotes> FileVotes::Read(const std::filesystem::path& path, const Bars& days,
+                                          const Settings& settings) {
+  ABSL_ASSIGN_OR_RETURN(const Sheet sheet, ReadSheet(path, settings.data_encoding));
+  const auto interpret = [&]() -> absl::StatusOr<FileVotes> {
+    if (std::ranges::count(ColumnNames(sheet), "long_votes") > 0) {
+      return BadInput(
+          "these are a swing run's tallies, not votes on days; use --model for that run");
+    }
+    // Anything before the dates is an index, and an empty column is no voter.
+    const auto dates =
+        std::ranges::find_if(sheet.columns, [](auto& cells) { return LooksLikeTime(cells[0]); });
+    if (dates == sheet.columns.end()) return BadInput("no column holds dates");
+    const auto first = static_cast<int>(dates - sheet.columns.begin());
+    ABSL_ASSIGN_OR_RETURN(const TimeColumn times,
+                          ReadTimes(sheet, first, -1, settings.data_date_format));
+    ABSL_ASSIGN_OR_RETURN(const auto rows, MatchDays(sheet, times, days));
+
+    FileVotes votes;
+    votes.span_ = {rows.begin()->first, rows.rbegin()->first + 1};
+    votes.seats_ = sheet.columns.size() - first - 1;
+    if (votes.seats_ == 0) return BadInput("no votes follow the dates");
+    votes.choices_.assign(votes.span_.size() * votes.seats_, kAbsent);
+    for (const auto& [bar, row] : rows) {
+      for (size_t seat = 0; seat < votes.seats_; ++seat) {
+        ABSL_ASSIGN_OR_RETURN(votes.choices_[(bar - votes.span_.begin) * votes.seats_ + seat],
+                              ParseChoice(sheet, row, sheet.columns[first + 1 + seat][row]));
+      }
+    }
+    return votes;
+  };
+  return Within(path.string(), interpret());
+}
+
+Ballot FileVotes::Vote(int row, const Account&) {
+  const int day = row + 1;
+  if (day >= span_.end) return {};
+  const auto choices = std::span(choices_).subspan((day - span_.begin) * seats_, seats_);
+  const Tally tally = Count(choices);
+  return {choices, tally, tally, tally};
+}
+
+std::string VotesHeader(size_t seats) {
+  std::string header = "Date";
+  for (size_t seat = 0; seat < seats; ++seat) absl::StrAppend(&header, ",voter", seat);
+  return header + "\n";
+}
+
+void AppendVotesRow(Time day, std::span<const int8_t> choices, std::string& csv) {
+  csv += FormatDate(day);
+  for (const int8_t choice : choices) {
+    csv += ',';
+    if (choice != kAbsent) csv += "201"[choice + 1];
+  }
+  csv += '\n';
+}
+
+}  // namespace apex
