@@ -1,0 +1,44 @@
+// Child processes that cannot outlive this one, even if it is killed.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "common/status.h"
+
+namespace apex {
+
+// While one exists, SIGINT, SIGTERM and SIGHUP end Wait() in place of the process. Make only one,
+// on the main thread.
+class Children {
+ public:
+  Children();
+  Children(const Children&) = delete;
+  Children& operator=(const Children&) = delete;
+
+  // Kills those that are left, and waits for them.
+  ~Children();
+
+  // The child's standard error goes to the end of `log`, if that is not empty.
+  absl::StatusOr<pid_t> Start(const std::vector<std::string>& command,
+                              const std::filesystem::path& log);
+
+  struct Exit {
+    pid_t pid;
+    int code;  // Or -1 if a signal ended it.
+    int signal;
+  };
+
+  // The next child to end, or nothing if this process was told to stop.
+  std::optional<Exit> Wait();
+
+ private:
+  std::set<pid_t> running_;
+};
+
+}  // namespace apex

@@ -1,0 +1,15 @@
+// The commands of `apex`. Each declares its options on its own sub-command, and returns its body.
+#pragma once
+
+#include "common/program.h"
+
+namespace apex {
+
+ProgramBody DeclareTrain(CLI::App& command);
+ProgramBody DeclareBacktest(CLI::App& command);
+ProgramBody DeclareSignal(CLI::App& command);
+ProgramBody DeclareInspect(CLI::App& command);
+ProgramBody DeclareExport(CLI::App& command);
+ProgramBody DeclareSynth(CLI::App& command);
+
+}  // namespace apex

@@ -1,0 +1,44 @@
+#include <iostream>
+#include <map>
+
+#include "cli/commands.h"
+
+namespace apex {
+namespace {
+
+ProgramBody DeclareSettings(CLI::App& command) {
+  const auto options = std::make_shared<SettingsOptions>();
+  options->AddTo(command);
+  return [options]() -> absl::Status {
+    ABSL_ASSIGN_OR_RETURN(const Settings settings, options->Load());
+    std::cout << CommentedToml(settings);
+    return absl::OkStatus();
+  };
+}
+
+ProgramBody Declare(CLI::App& app) {
+  std::map<const CLI::App*, ProgramBody> bodies;
+  const auto add = [&](const char* name, const char* help, ProgramBody (*declare)(CLI::App&)) {
+    CLI::App* command = app.add_subcommand(name, help);
+    bodies[command] = declare(*command);
+  };
+  add("train", "Train agents, test them out of sample, and write a run folder", DeclareTrain);
+  add("backtest", "Score a model, a votes file or a fixed policy without training",
+      DeclareBacktest);
+  add("signal", "Say what a model would do after a file's last bar", DeclareSignal);
+  add("inspect", "Show how a price file is read", DeclareInspect);
+  add("export", "Write a model as ONNX", DeclareExport);
+  add("synth", "Make a market whose best policy is known", DeclareSynth);
+  add("settings", "Print every setting, commented, as TOML", DeclareSettings);
+  app.require_subcommand(1);
+  return [&app, bodies] { return bodies.at(app.get_subcommands().front())(); };
+}
+
+}  // namespace
+}  // namespace apex
+
+int main(int argc, char** argv) {
+  return apex::RunProgram(argc, argv,
+                          "Apex Trader: does a trading agent have a real edge on your prices?",
+                          apex::Declare);
+}

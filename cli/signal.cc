@@ -1,0 +1,53 @@
+// `apex signal` says what a model would do after a file's last bar.
+#include <iostream>
+
+#include "cli/commands.h"
+#include "evaluation/model_use.h"
+#include "model/q_function.h"
+
+namespace apex {
+namespace {
+
+struct Arguments {
+  std::filesystem::path prices;
+  std::filesystem::path model;
+  std::optional<int> position;
+  std::optional<double> entry_price;
+  bool json = false;
+  SettingsOptions settings;
+};
+
+absl::Status PrintSignal(const Arguments& arguments) {
+  PrepareComputeThread();
+  std::optional<Holding> holding;
+  if (arguments.position) holding = Holding{*arguments.position, arguments.entry_price};
+  if (arguments.entry_price && (arguments.position != 1 || !std::isnormal(*arguments.entry_price) ||
+                                *arguments.entry_price < 0)) {
+    return BadInput("--entry-price takes a positive price, and goes with --position 1");
+  }
+  ABSL_ASSIGN_OR_RETURN(Model model, ReadModel(arguments.model));
+  ABSL_ASSIGN_OR_RETURN(const Settings settings, arguments.settings.Load(model.settings));
+  ABSL_ASSIGN_OR_RETURN(const Market market, MarketForModel(arguments.prices, settings, model));
+  ABSL_ASSIGN_OR_RETURN(const Json signal, Signal(market, model, holding));
+  std::cout << (arguments.json ? JsonText(signal) : SignalText(signal));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+ProgramBody DeclareSignal(CLI::App& command) {
+  const auto arguments = std::make_shared<Arguments>();
+  command.add_option("prices", arguments->prices, "The price file")->required()->type_name("FILE");
+  command.add_option("--model", arguments->model, "A run's model file")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("--position", arguments->position, "Swing: what you really hold, 0 or 1")
+      ->check(CLI::Range(0, 1));
+  command.add_option("--entry-price", arguments->entry_price,
+                     "Swing: the price that you bought at");
+  command.add_flag("--json", arguments->json, "Print JSON");
+  arguments->settings.AddTo(command);
+  return [arguments] { return PrintSignal(*arguments); };
+}
+
+}  // namespace apex

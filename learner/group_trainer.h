@@ -1,0 +1,61 @@
+// Trains one group, a round at a time. It has no threads and no RPC: batches in, TD errors out.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/schedule.h"
+#include "common/transition.h"
+#include "learner/snapshots.h"
+
+namespace apex {
+
+// Refuses a train.device that this build of LibTorch cannot use.
+absl::Status CheckDevice(const std::string& device);
+
+class GroupTrainer {
+ public:
+  // Scores one agent's weights at the end of an epoch; more is better.
+  using Validator = std::function<double(const Agent&, std::span<const float>)>;
+
+  // `plan` must outlive it.
+  GroupTrainer(const Plan& plan, const Group& group, Validator validator);
+  ~GroupTrainer();
+
+  // [agent][parameter]. Always finite: a diverged agent's are set to 0.
+  std::span<const float> weights() const { return weights_; }
+
+  // Makes the next round's updates from transitions and importance weights, both
+  // [agent][update][sample], and gives the absolute TD errors in that order, all finite.
+  absl::StatusOr<std::vector<float>> TrainRound(std::span<const Transition> transitions,
+                                                std::span<const float> importance);
+
+  std::vector<TrainedAgent> Finish() && { return std::move(agents_); }
+
+ private:
+  struct Tensors;
+
+  void Gather(int agent, std::span<const Transition> transitions,
+              std::span<const float> importance);
+  const float* Update();
+  void TakeWeights();
+  void EndEpochs();
+  void MarkDiverged(int agent);
+
+  const Plan& plan_;
+  const Settings& settings_;
+  Validator validator_;
+  std::vector<TrainedAgent> agents_;
+  std::vector<float> weights_;
+  std::unique_ptr<Tensors> tensors_;
+  int round_ = 0;
+  int updates_ = 0;
+  int epoch_ = 0;
+  int epoch_start_ = 0;
+  std::vector<double> error_sums_;  // Of each agent, in this epoch.
+};
+
+}  // namespace apex

@@ -1,0 +1,48 @@
+#include "learner/work_board.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace apex {
+
+void WorkBoard::Post(int group, int round, int64_t first_block, int64_t end_block,
+                     const std::shared_ptr<const std::string>& weights) {
+  ++serial_;
+  for (int64_t block = first_block; block < end_block; ++block) {
+    Slot& slot = slots_[block % std::ssize(slots_)];
+    slot.orders.try_emplace(serial_, Order{group, round, {}, weights})
+        .first->second.blocks.push_back(block);
+  }
+}
+
+void WorkBoard::Retire(int group, int round) {
+  for (Slot& slot : slots_) {
+    std::erase_if(slot.orders, [&](const auto& entry) {
+      return entry.second.group == group && entry.second.round == round;
+    });
+  }
+}
+
+bool WorkBoard::HasFreeSlot() const { return !std::ranges::all_of(slots_, &Slot::leased); }
+
+int WorkBoard::Lease() {
+  const auto slot = std::ranges::find(slots_, false, &Slot::leased);
+  if (std::exchange(slot->used, true)) ++restarts_;
+  slot->leased = true;
+  slot->given = 0;
+  return static_cast<int>(slot - slots_.begin());
+}
+
+bool WorkBoard::HasOrder(int slot) const {
+  const Slot& held = slots_[slot];
+  return held.orders.upper_bound(held.given) != held.orders.end();
+}
+
+Order WorkBoard::Next(int slot) {
+  Slot& held = slots_[slot];
+  const auto next = held.orders.upper_bound(held.given);
+  held.given = next->first;
+  return next->second;
+}
+
+}  // namespace apex

@@ -1,0 +1,55 @@
+// The orders that actors have yet to deliver, by slot. Not thread-safe.
+//
+// An order stays until its round has been drawn, so a slot's next holder repeats what the last one
+// may have lost. A group posts at most train.lag rounds ahead, which bounds the board.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace apex {
+
+struct Order {
+  int group = 0;
+  int round = 0;
+  std::vector<int64_t> blocks;
+  std::shared_ptr<const std::string> weights;
+};
+
+class WorkBoard {
+ public:
+  explicit WorkBoard(int slots) : slots_(slots) {}
+
+  // Block k of [first_block, end_block) goes to slot k mod N.
+  void Post(int group, int round, int64_t first_block, int64_t end_block,
+            const std::shared_ptr<const std::string>& weights);
+  void Retire(int group, int round);
+
+  bool HasFreeSlot() const;
+  int Lease();  // The lowest free slot. Requires one.
+  void Release(int slot) { slots_[slot].leased = false; }
+
+  // Leases of a slot that had been leased before.
+  int restarts() const { return restarts_; }
+
+  // Orders that the slot's present holder has not been given, oldest first.
+  bool HasOrder(int slot) const;
+  Order Next(int slot);
+
+ private:
+  struct Slot {
+    bool leased = false;
+    bool used = false;
+    int64_t given = 0;  // The serial number of the last order handed out.
+    std::map<int64_t, Order> orders;
+  };
+
+  std::vector<Slot> slots_;
+  int64_t serial_ = 0;
+  int restarts_ = 0;
+};
+
+}  // namespace apex
