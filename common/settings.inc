@@ -58,9 +58,9 @@ APEX_SETTING(market, slippage, double, 0, Range(0, 1e9),
 APEX_SETTING(market, stop_loss, double, 0, Range(0, 0.99),
   "Intraday: leave when the price moves this share against the open. 0 is none.")
 
-APEX_SETTING(features, window, int, 10, Range(0, 4096),
+APEX_SETTING(features, window, int, 20, Range(0, 4096),
   "Past returns in the observation.")
-APEX_SETTING(features, horizons, Ints, {}, Range(2, 1e5),
+APEX_SETTING(features, horizons, Ints, Ints({20, 40, 80}), Range(2, 1e5),
   "Also the return over each of these numbers of bars.")
 APEX_SETTING(features, volatility_window, int, 60, Range(0, 1e5),
   "Returns are divided by their volatility over this many bars. 0 leaves them as they are.")
@@ -104,9 +104,11 @@ APEX_SETTING(train, final_rate_share, double, 0, Range(0, 1),
   "The rate moves linearly to this share of itself at the last update.")
 APEX_SETTING(train, weight_decay, double, 0.5, Range(0, 100),
   "AdamW's decoupled decay.")
-APEX_SETTING(train, l1, double, 0.008, Range(0, 100),
-  "The penalty on the first layer's market weights at the last update. It rises from 0.")
-APEX_SETTING(train, huber_delta, double, 1, Range(1e-3, 1e9),
+APEX_SETTING(train, l1, double, 0.006, Range(0, 100),
+  "The L1 penalty on the first layer's weights for the latest return, given 4,000 training bars. Older inputs and shorter spans get more.")
+APEX_SETTING(train, final_l1_share, double, 0.3, Range(0, 100),
+  "The penalty moves linearly to this share of itself at the last update.")
+APEX_SETTING(train, huber_delta, double, 10, Range(1e-3, 1e9),
   "The loss is quadratic up to this TD error, in units of a bar's volatility, and linear beyond.")
 APEX_SETTING(train, max_gradient_norm, double, 40, Range(1e-9, 1e30),
   "Each agent's gradient is scaled down to this norm.")
@@ -141,7 +143,9 @@ APEX_SETTING(replay, warm_up, int, 2048, Range(0, 1e9),
 APEX_SETTING(replay, alpha, double, 0.6, Range(0, 1),
   "A transition is drawn in proportion to (|TD error| + priority_floor)^alpha.")
 APEX_SETTING(replay, beta, double, 0.4, Range(0, 1),
-  "The importance weights' exponent. 1 undoes the bias of prioritized sampling fully.")
+  "The importance weights' exponent at first. 1 undoes the bias of prioritized sampling fully.")
+APEX_SETTING(replay, final_beta, double, 1, Range(0, 1),
+  "beta rises linearly to this by the middle of training. Left below 1, it biases Q in a skewed market.")
 APEX_SETTING(replay, priority_floor, double, 0.01, Range(1e-9, 1e9),
   "See alpha.")
 

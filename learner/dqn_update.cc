@@ -23,7 +23,7 @@ Towers CopyTower(const NetworkShape& shape, const at::Tensor& weights, int tower
 }  // namespace
 
 DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
-                     const UpdateOptions& options)
+                     const at::Tensor& input_penalties, const UpdateOptions& options)
     : options_(options),
       twin_(shape.towers == 2),
       towers_{CopyTower(shape, weights, 0), CopyTower(shape, weights, shape.towers - 1)},
@@ -55,9 +55,9 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
         d_weights_.emplace_back(zeros({agents, layer.outputs, layer.inputs})).flatten(1));
     d_parts_.push_back(d_biases_.emplace_back(zeros({agents, layer.outputs})));
   }
-  penalized_ = zeros({shape.inputs});
-  penalized_.narrow(0, 0, options.market_inputs).fill_(1);
-  penalty_ = zeros(d_weights_.front().sizes());
+  input_penalties_ =
+      input_penalties.unsqueeze(1).to(weights.device(), at::kFloat, false, /*copy=*/true);
+  signs_ = zeros(d_weights_.front().sizes());
   gradient_ = zeros({agents, shape.TowerSize()});
   norm_ = zeros({agents, 1});
 }
@@ -97,8 +97,8 @@ void DqnUpdate::Backpropagate(const Batch& batch, const Towers& online) {
 }
 
 void DqnUpdate::Penalize(const Towers& online, double l1) {
-  at::sign_out(penalty_, online.weights.front());
-  d_weights_.front().addcmul_(penalty_, penalized_, l1);
+  at::sign_out(signs_, online.weights.front());
+  d_weights_.front().addcmul_(signs_, input_penalties_, l1);
 }
 
 // gradient *= min(1, max norm / its norm)

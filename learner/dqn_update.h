@@ -16,7 +16,7 @@ namespace apex {
 
 struct UpdateOptions {
   int batch_size = 0;
-  int market_inputs = 0;   // The first inputs, whose weights are penalized.
+
   bool bootstraps = true;  // False where every transition is terminal, and has no next state.
   double huber_delta = 1;
   double max_gradient_norm = 40;
@@ -39,8 +39,11 @@ struct StepOptions {
 
 class DqnUpdate {
  public:
-  // `weights` is [agents, shape.Size()], on the device to use.
-  DqnUpdate(const NetworkShape& shape, const at::Tensor& weights, const UpdateOptions& options);
+  // `weights` is [agents, shape.Size()], on the device to use. The loss gains l1 x penalty x
+  // |weight|
+  // for each weight of the first layer, where `input_penalties` is [agents, inputs].
+  DqnUpdate(const NetworkShape& shape, const at::Tensor& weights, const at::Tensor& input_penalties,
+            const UpdateOptions& options);
 
   // One AdamW step. Returns the TD errors [agents, 1, batch], valid until the next step.
   const at::Tensor& Step(const Batch& batch, const StepOptions& step);
@@ -83,7 +86,7 @@ class DqnUpdate {
   std::vector<at::Tensor> d_hidden_, d_hidden_transposed_;
   std::vector<at::Tensor> d_weights_, d_biases_;
   std::vector<at::Tensor> d_parts_;  // Flat views of those two, in the parameters' order.
-  at::Tensor penalized_, penalty_, gradient_, norm_;
+  at::Tensor input_penalties_, signs_, gradient_, norm_;
 };
 
 }  // namespace apex

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "learner/dqn_update.h"
+#include "learner/input_penalty.h"
 #include "model/ensemble.h"
 
 namespace apex {
@@ -61,22 +62,26 @@ GroupTrainer::GroupTrainer(const Plan& plan, const Group& group, Validator valid
       error_sums_(group.size()) {
   const c10::InferenceMode no_autograd;
   const NetworkShape shape = ShapeOf(settings_, plan.features.Width(), group.front().side);
+  std::vector<float> penalties;
   for (const Agent& agent : group) {
+    std::ranges::copy(InputPenalties(plan, agent), std::back_inserter(penalties));
     agents_.push_back({agent, false, {}, {}});
     AppendInitialWeights(shape, Random(Purpose::kWeights, {settings_.train_seed, agent.number}),
                          weights_);
   }
   const UpdateOptions options{.batch_size = settings_.train_batch_size,
-                              .market_inputs = plan.features.Width(),
+
                               .bootstraps = settings_.market_style == Style::kSwing,
                               .huber_delta = settings_.train_huber_delta,
                               .max_gradient_norm = settings_.train_max_gradient_norm,
                               .weight_decay = settings_.train_weight_decay};
   const at::Device device(settings_.train_device);
   const at::Tensor weights = at::from_blob(weights_.data(), {std::ssize(group), shape.Size()});
-  tensors_ = std::make_unique<Tensors>(device, options,
-                                       MakeBatch(std::ssize(group), shape.inputs, options),
-                                       DqnUpdate(shape, weights.to(device), options), at::Tensor());
+  tensors_ = std::make_unique<Tensors>(
+      device, options, MakeBatch(std::ssize(group), shape.inputs, options),
+      DqnUpdate(shape, weights.to(device),
+                at::from_blob(penalties.data(), {std::ssize(group), shape.inputs}), options),
+      at::Tensor());
 }
 
 GroupTrainer::~GroupTrainer() = default;
@@ -111,7 +116,7 @@ const float* GroupTrainer::Update() {
   const StepOptions step{
       .learning_rate = settings_.train_learning_rate *
                        std::lerp(1.0, settings_.train_final_rate_share, progress),
-      .l1 = settings_.train_l1 * progress,
+      .l1 = settings_.train_l1 * std::lerp(1.0, settings_.train_final_l1_share, progress),
       .tower = settings_.network_twin ? coin.Below(2) : 0};
   Tensors& t = *tensors_;
   const auto there = [&](const at::Tensor& tensor) { return tensor.to(t.device); };

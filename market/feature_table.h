@@ -20,6 +20,8 @@ struct FeatureColumn {
   // For each row, the latest value known at its close. Empty if values and rows correspond.
   std::vector<int32_t> newest;
 
+  int horizon = 1;  // The bars that one value looks back over.
+
   int Newest(int row) const { return newest.empty() ? row : newest[row]; }
 };
 

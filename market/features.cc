@@ -40,7 +40,7 @@ void AddReturns(const Bars& rows, const Settings& settings, FeatureTable& table)
   const std::vector<double> inverse = InverseVolatility(returns, volatility_window);
   const TrailingSums sums(returns);
   const auto add = [&](std::string name, int horizon, int length) {
-    FeatureColumn column{std::move(name), length, std::vector<float>(rows.size()), {}};
+    FeatureColumn column{std::move(name), length, std::vector<float>(rows.size()), {}, horizon};
     for (int row = 0; row < rows.size(); ++row) {
       const double change = horizon == 1 ? returns[row] : sums.Over(horizon, row);
       column.values[row] = static_cast<float>(change * inverse[row]);

@@ -47,7 +47,7 @@ Plan MakePlan(const Market& market, std::vector<Course> courses, const Settings&
   for (const FeatureColumn& column : market.features.columns) {
     plan.features.columns.push_back({column.name, column.length,
                                      Head(column.values, column.Newest(rows - 1) + 1),
-                                     Head(column.newest, rows)});
+                                     Head(column.newest, rows), column.horizon});
   }
   plan.groups = FormGroups(static_cast<int>(plan.courses.size()), settings);
   return plan;
@@ -64,6 +64,7 @@ void ToProto(const Plan& plan, proto::Plan& message) {
   for (const FeatureColumn& column : plan.features.columns) {
     proto::FeatureColumn& packed = *message.add_columns();
     packed.set_length(column.length);
+    packed.set_horizon(column.horizon);
     packed.set_values(Pack(column.values));
     packed.set_newest(Pack(column.newest));
   }
@@ -90,6 +91,7 @@ absl::StatusOr<Plan> FromProto(const proto::Plan& message) {
   for (const proto::FeatureColumn& packed : message.columns()) {
     FeatureColumn& column = plan.features.columns.emplace_back();
     column.length = packed.length();
+    column.horizon = packed.horizon();
     ABSL_ASSIGN_OR_RETURN(column.values, Unpack<float>(packed.values()));
     ABSL_ASSIGN_OR_RETURN(column.newest, Unpack<int32_t>(packed.newest()));
   }

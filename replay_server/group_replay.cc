@@ -88,6 +88,9 @@ GroupTables::GroupTables(const Settings& settings, std::vector<int> agents)
 proto::Batches GroupTables::Play(const RoundInput& input) {
   const size_t agents = agents_.size();
   const size_t count = agents * schedule_.UpdatesIn(input.round) * settings_.train_batch_size;
+  const double ramp = std::min(1.0, 2.0 * input.round / schedule_.rounds());
+  const double beta = std::lerp(settings_.replay_beta,
+                                std::max(settings_.replay_beta, settings_.replay_final_beta), ramp);
   std::vector<int64_t> ids(count);
   std::vector<Transition> transitions(count);
   std::vector<float> weights(count);
@@ -98,7 +101,7 @@ proto::Batches GroupTables::Play(const RoundInput& input) {
     for (const BlockInput& block : input.blocks) {
       table.Insert(part(block.transitions), part(block.td_errors));
     }
-    table.Sample(settings_.train_batch_size, settings_.replay_beta,
+    table.Sample(settings_.train_batch_size, beta,
                  Random(Purpose::kSampling, {settings_.train_seed, agents_[agent], input.round}),
                  {part(ids), part(transitions), part(weights)});
   }

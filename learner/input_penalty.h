@@ -1,0 +1,17 @@
+// How hard each input's first-layer weights are pushed to zero, as a multiple of train.l1.
+//
+// Most inputs are noise, and fitting that noise is what limits learning on prices. The penalty is
+// a prior: an old return must show more evidence than a recent one, and any input needs less as
+// the training span grows.
+#pragma once
+
+#include <vector>
+
+#include "market/plan.h"
+
+namespace apex {
+
+// One for each input of the observation. The account's are 0.
+std::vector<float> InputPenalties(const Plan& plan, const Agent& agent);
+
+}  // namespace apex
