@@ -108,6 +108,10 @@ absl::StatusOr<Json> Signal(const Market& market, const Model& model,
       last + 1};
   ABSL_RETURN_IF_ERROR(CheckFaults(bars, span, market.features.first_row));
 
+  if (replays) {
+    ABSL_RETURN_IF_ERROR(CheckTradable(market, span, settings));
+  }
+
   const Simulator simulator(market.prices, rules);
   const VotingRule rule = RuleOf(settings);
   NetworkVotes votes(market, settings, model.ensemble, span);

@@ -1,13 +1,13 @@
 #include "learner/dqn_update.h"
 
 #include <ATen/ops/_fused_adamw.h>
-#include <ATen/ops/addcmul.h>
 #include <ATen/ops/bmm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/clamp.h>
 #include <ATen/ops/gather.h>
 #include <ATen/ops/linalg_vector_norm.h>
 #include <ATen/ops/max.h>
+#include <ATen/ops/mul.h>
 #include <ATen/ops/sign.h>
 #include <ATen/ops/sum.h>
 #include <ATen/ops/threshold_backward.h>
@@ -16,8 +16,15 @@
 namespace apex {
 namespace {
 
+// Vector code rounds differently from the scalar code that finishes an array. With each agent's row
+// padded to whole vectors, its result does not depend on its place in the group, or on the group's
+// size.
+int64_t PaddedSize(const NetworkShape& shape) { return (shape.TowerSize() + 63) / 64 * 64; }
+
 Towers CopyTower(const NetworkShape& shape, const at::Tensor& weights, int tower) {
-  return {shape, weights.chunk(shape.towers, 1)[tower].clone(at::MemoryFormat::Contiguous)};
+  const at::Tensor padded = at::zeros({weights.size(0), PaddedSize(shape)}, weights.options());
+  padded.narrow(1, 0, shape.TowerSize()).copy_(weights.chunk(shape.towers, 1)[tower]);
+  return {shape, padded};
 }
 
 }  // namespace
@@ -26,6 +33,7 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
                      const at::Tensor& input_penalties, const UpdateOptions& options)
     : options_(options),
       twin_(shape.towers == 2),
+      tower_size_(shape.TowerSize()),
       towers_{CopyTower(shape, weights, 0), CopyTower(shape, weights, shape.towers - 1)},
       online_pass_(shape, static_cast<int>(weights.size(0)),
                    options.batch_size * (options.bootstraps ? 2 : 1), weights.device()),
@@ -34,7 +42,7 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
   const int64_t batch = options.batch_size;
   const auto zeros = [&](at::IntArrayRef sizes) { return at::zeros(sizes, weights.options()); };
   for (AdamState& state : adam_) {
-    state = {zeros({agents, shape.TowerSize()}), zeros({agents, shape.TowerSize()}), zeros({})};
+    state = {zeros({agents, PaddedSize(shape)}), zeros({agents, PaddedSize(shape)}), zeros({})};
   }
   for (at::Tensor* row : {&best_q_, &next_value_, &targets_, &td_errors_, &d_chosen_}) {
     *row = zeros({agents, 1, batch});
@@ -55,10 +63,11 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
         d_weights_.emplace_back(zeros({agents, layer.outputs, layer.inputs})).flatten(1));
     d_parts_.push_back(d_biases_.emplace_back(zeros({agents, layer.outputs})));
   }
+  d_parts_.push_back(zeros({agents, PaddedSize(shape) - shape.TowerSize()}));
   input_penalties_ =
       input_penalties.unsqueeze(1).to(weights.device(), at::kFloat, false, /*copy=*/true);
   signs_ = zeros(d_weights_.front().sizes());
-  gradient_ = zeros({agents, shape.TowerSize()});
+  gradient_ = zeros({agents, PaddedSize(shape)});
   norm_ = zeros({agents, 1});
 }
 
@@ -74,7 +83,7 @@ void DqnUpdate::ComputeTdErrors(const Batch& batch, const Towers& online, const 
     at::gather_out(next_value_, target_pass_.Run(target, batch.observations.narrow(1, size, size)),
                    1, best_action_);
   }
-  at::addcmul_out(targets_, batch.returns, batch.discounts, next_value_);
+  at::mul_out(targets_, batch.discounts, next_value_).add_(batch.returns);
   at::gather_out(td_errors_, q, 1, batch.actions).sub_(targets_);
 }
 
@@ -127,7 +136,10 @@ void DqnUpdate::MoveTarget(double tau) {
 }
 
 at::Tensor DqnUpdate::Weights() const {
-  return twin_ ? at::cat({towers_[0].parameters, towers_[1].parameters}, 1) : towers_[0].parameters;
+  const auto unpadded = [&](int tower) {
+    return towers_[tower].parameters.narrow(1, 0, tower_size_);
+  };
+  return twin_ ? at::cat({unpadded(0), unpadded(1)}, 1) : unpadded(0);
 }
 
 void DqnUpdate::Clear(int agent) {

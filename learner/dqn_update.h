@@ -58,7 +58,7 @@ class DqnUpdate {
   void Clear(int agent);
 
   // The last step's, after clipping: [agents, TowerSize()].
-  const at::Tensor& gradient() const { return gradient_; }
+  at::Tensor gradient() const { return gradient_.narrow(1, 0, tower_size_); }
 
  private:
   struct AdamState {
@@ -74,6 +74,7 @@ class DqnUpdate {
 
   UpdateOptions options_;
   bool twin_;
+  int64_t tower_size_;
   std::array<Towers, 2> towers_;  // Online and target, or the twins.
   std::array<AdamState, 2> adam_;
   ForwardPass online_pass_;

@@ -112,11 +112,11 @@ void GroupTrainer::Gather(int agent, std::span<const Transition> transitions,
 // Returns the TD errors, [agent][sample].
 const float* GroupTrainer::Update() {
   const double progress = static_cast<double>(updates_) / settings_.train_updates;
-  Random coin(Purpose::kCoin, {settings_.train_seed, agents_.front().agent.number, updates_});
+  Random coin(Purpose::kCoin, {settings_.train_seed, updates_});
   const StepOptions step{
       .learning_rate = settings_.train_learning_rate *
                        std::lerp(1.0, settings_.train_final_rate_share, progress),
-      .l1 = settings_.train_l1 * std::lerp(1.0, settings_.train_final_l1_share, progress),
+      .l1 = settings_.train_l1 * PenaltyShare(progress, settings_.train_final_l1_share),
       .tower = settings_.network_twin ? coin.Below(2) : 0};
   Tensors& t = *tensors_;
   const auto there = [&](const at::Tensor& tensor) { return tensor.to(t.device); };

@@ -5,6 +5,10 @@
 
 namespace apex {
 
+double PenaltyShare(double progress, double final_share) {
+  return std::min(1.0, 10 * progress) * std::lerp(1.0, final_share, progress);
+}
+
 std::vector<float> InputPenalties(const Plan& plan, const Agent& agent) {
   constexpr int kOldest = 8;  // Beyond it, age makes an input no less likely to matter.
   // The chance correlation of an input with the reward falls as 1 / sqrt(bars).

@@ -11,6 +11,11 @@
 
 namespace apex {
 
+// The share of the penalty in force, as training goes from 0 to 1. It rises over the first tenth,
+// so that inputs which only matter together can be found; then it falls towards `final_share`, so
+// that the inputs which survived are not left shrunken.
+double PenaltyShare(double progress, double final_share);
+
 // One for each input of the observation. The account's are 0.
 std::vector<float> InputPenalties(const Plan& plan, const Agent& agent);
 

@@ -10,7 +10,7 @@
 
 namespace apex {
 
-// Views into `parameters`, which is [agents, TowerSize()].
+// Views into `parameters`, which is [agents, at least TowerSize()].
 struct Towers {
   Towers(const NetworkShape& shape, at::Tensor parameters);
 
