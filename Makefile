@@ -1,10 +1,11 @@
 # Each target installs what it needs, inside this folder and without root.
 ENV := $(CURDIR)/.env
 ASSETS := build/assets
+PYTHON := .env-checks/bin/python
 JOBS ?= $(shell nproc)
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all demo test lint format clean
+.PHONY: all demo test lint format quality calibration bench clean
 
 all: build/build.ninja
 	cmake --build build --parallel $(JOBS) --target programs
@@ -12,16 +13,26 @@ all: build/build.ninja
 demo: all
 	build/bin/apex train $(ASSETS)/sp500.csv.gz --out runs/demo-$$(date +%Y%m%d-%H%M%S)
 
-test: build/build.ninja
+test: build/build.ninja .env-checks/installed
 	cmake --build build --parallel $(JOBS)
-	ctest --test-dir build --output-on-failure --parallel 2
+	ctest --test-dir build --output-on-failure --parallel $(JOBS)
 
-lint: build/build.ninja
+lint: build/build.ninja .env-checks/installed
 	cmake --build build --target generated
 	tools/lint
 
-format: .env/installed
+format: .env/installed .env-checks/installed
 	git ls-files -co --exclude-standard '*.cc' '*.h' '*.proto' | xargs clang-format -i
+	.env-checks/bin/ruff format
+
+quality: all .env-checks/installed
+	$(PYTHON) benchmarks/quality.py $(if $(SP500),--sp500 "$(SP500)")
+
+calibration: all .env-checks/installed
+	$(PYTHON) benchmarks/calibration.py
+
+bench: all .env-peers/installed
+	.env-peers/bin/python benchmarks/speed.py
 
 clean:
 	rm -rf build
@@ -30,10 +41,14 @@ clean:
 	tools/make-env "$(ENV)" $<
 	touch $@
 
+.env-%/installed: environment-%.yml
+	tools/make-env "$(CURDIR)/$(@D)" $<
+	touch $@
+
 $(ASSETS)/plotly.min.js: tools/fetch-assets
 	tools/fetch-assets $(ASSETS)
 
 build/build.ninja: .env/installed $(ASSETS)/plotly.min.js
 	cmake --fresh -S . -B build -G Ninja -DCMAKE_PREFIX_PATH="$(ENV)" \
 	  -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-	  -DCMAKE_LINKER_TYPE=MOLD
+	  -DCMAKE_LINKER_TYPE=MOLD $(CMAKE_OPTIONS)

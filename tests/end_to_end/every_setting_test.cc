@@ -1,0 +1,137 @@
+#include <set>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "tests/support/process.h"
+
+namespace apex {
+namespace {
+
+// Each change is tried on top of `base`.
+struct Trials {
+  std::string name;
+  Strings base;
+  Strings changes;
+};
+
+std::vector<Trials> AllTrials() {
+  return {
+      {"Data",
+       {},
+       {"data.encoding=utf-16", "data.symbol=X", "data.columns=close=Open",
+        "data.date_format=%d/%m/%Y", "data.decimal=comma", "data.duplicates=last",
+        "data.adjust=false",
+        "split.train=2000-01-10:", "split.test=2000-02-20:", "split.test_share=0.3",
+        "split.validation_share=0.3", "report.risk_free_rate=0.05", "report.worthwhile_gain=1"}},
+      {"Market",
+       {"features.horizons=[]", "features.window=2", "features.volatility_window=5"},
+       {"market.style=intraday", "market.fill=close", "market.cost_bps=9", "market.capital=5000",
+        "market.fractional_above=0", "market.point_value=50", "features.window=3",
+        "features.horizons=[7]", "features.volatility_window=9", "features.hours=2",
+        "features.days=2", "features.weeks=1", "features.open_profit=true", "network.hidden=[9]",
+        "network.twin=true"}},
+      {"Training",
+       {"train.target_period=20"},
+       {"train.seed=2",
+        "train.actors=2",
+        "train.updates=150",
+        "train.epochs=3",
+        "train.validation_bars=9",
+        "train.refit=true",
+        "train.batch_size=32",
+        "train.samples_per_insert=3",
+        "train.discount=0.9",
+        "train.n_step=1",
+        "train.learning_rate=0.01",
+        "train.final_rate_share=1",
+        "train.weight_decay=0",
+        "train.l1=0.5",
+        "train.final_l1_share=1",
+        "train.huber_delta=0.1",
+        "train.max_gradient_norm=0.01",
+        "train.target_period=7",
+        "train.target_tau=0.1",
+        "train.group_size=1",
+        "train.round_updates=5",
+        "train.lag=1",
+        "train.device=cuda:99"}},
+      {"Experience",
+       {},
+       {"actor.lanes=9", "actor.steps=5", "replay.sampling=uniform", "replay.capacity=2048",
+        "replay.warm_up=0", "replay.alpha=1", "replay.beta=0", "replay.final_beta=0",
+        "replay.priority_floor=1", "ensemble.seeds=1", "ensemble.snapshots=all",
+        "ensemble.threshold=0.99"}},
+      {"Actors", {"train.actors=2"}, {"actor.epsilon=0.9", "actor.exponent=1"}},
+      {"Intraday",
+       {"market.style=intraday", "market.point_value=50", "features.window=2",
+        "features.volatility_window=5", "features.horizons=[]", "ensemble.kind=full"},
+       {"data.day_start=06:00", "data.stamps=end", "market.fee=3", "market.slippage=0.1",
+        "market.stop_loss=0.01", "ensemble.kind=only_short", "ensemble.full=three_actions"}},
+      {"Walks",
+       {"walk.mode=rolling", "walk.train_days=30", "walk.validation_days=10", "walk.test_days=20"},
+       {"walk.mode=expanding", "walk.train_days=35", "walk.validation_days=12",
+        "walk.test_days=25"}},
+  };
+}
+
+// Hourly bars with a dividend. The last row repeats an earlier time.
+std::string Prices() {
+  const Bars bars = Synthesize({.bars = 2000, .overnight = 0.2, .interval = kHour}).bars;
+  std::string csv = "Date,Open,High,Low,Close,Adj Close\n";
+  for (int row = 0; row < bars.size(); ++row) {
+    absl::StrAppend(&csv, bars.Label(row), ",", bars.open[row], ",", bars.high[row], ",",
+                    bars.low[row], ",", bars.close[row], ",",
+                    bars.close[row] * (row < 900 ? 0.9 : 1), "\n");
+  }
+  return csv + "2000-01-20T00:00:00,90,90,90,90,81\n";
+}
+
+// What a run did, without its echoes of the settings.
+nlohmann::json Outcome(Strings base, const std::string& change) {
+  const Scratch scratch;
+  const fs::path prices = scratch.Write("p.csv", Prices());
+  base.push_back(change);
+  const Finished run = Apex({"train", prices, "--out", scratch / "run"}, Quick(base));
+  if (run.status != 0) return run.status;
+  nlohmann::json summary = Summary(scratch / "run");
+  summary["training"].erase("seconds");
+  return {summary["epochs"], summary["test"], summary["evidence"], summary["training"],
+          absl::StrContains(Contents(scratch / "run/logs/replay.log"), "group 1 ")};
+}
+
+class EverySetting : public testing::TestWithParam<size_t> {};
+
+TEST_P(EverySetting, ChangesAnOutcome) {
+  Trials trials = AllTrials()[GetParam()];
+  trials.base.insert(trials.base.begin(), {"data.duplicates=first", "ensemble.seeds=2"});
+  const nlohmann::json plain = Outcome(trials.base, "train.seed=1");
+  ASSERT_TRUE(plain.is_array());
+  ASSERT_EQ(Outcome(trials.base, "train.seed=1"), plain);
+  const std::set<std::string> refused = {"data.encoding=utf-16", "data.symbol=X",
+                                         "data.date_format=%d/%m/%Y", "data.decimal=comma",
+                                         "train.device=cuda:99"};
+  for (const std::string& change : trials.changes) {
+    const nlohmann::json outcome = Outcome(trials.base, change);
+    EXPECT_TRUE(outcome != plain) << change;
+    EXPECT_EQ(outcome.is_number(), refused.contains(change)) << change;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, EverySetting, testing::Range<size_t>(0, AllTrials().size()),
+                         [](const auto& test) { return AllTrials()[test.param].name; });
+
+TEST(EverySettingList, IsComplete) {
+  std::set<std::string> declared;
+  for (const std::string_view line : absl::StrSplit(PlainToml({}), '\n', absl::SkipEmpty())) {
+    declared.emplace(line.substr(0, line.find(' ')));
+  }
+  std::set<std::string> tried;
+  for (const Trials& trials : AllTrials()) {
+    for (const std::string& change : trials.changes)
+      tried.insert(change.substr(0, change.find('=')));
+  }
+  EXPECT_EQ(tried, declared);
+}
+
+}  // namespace
+}  // namespace apex

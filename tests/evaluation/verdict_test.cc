@@ -1,0 +1,103 @@
+#include "evaluation/verdict.h"
+
+#include <numeric>
+
+#include "common/random.h"
+#include "market/features.h"
+#include "tests/support/fixtures.h"
+
+namespace apex {
+namespace {
+
+struct Judged {
+  Track track;
+  Verdict verdict;
+};
+
+Judged JudgeTargets(const Bars& bars, const std::function<int(int)>& target,
+                    const Strings& assignments = {}, const Circumstances& circumstances = {}) {
+  Settings settings = With(assignments);
+  const Market market = Must(MakeMarket(bars, settings));
+  const Rules rules(settings);
+  const Span span{30, bars.size()};
+  const Track track = RunBacktest({market.prices, rules}, span,
+                                  [&](int row, const Account&) { return target(row); });
+  return {track, Judge(track, market.prices, settings, {bars, span, settings}, circumstances)};
+}
+
+TEST(Verdict, SeldomSeesAnEdgeInRandomMarketsEvenWithoutCosts) {
+  int edges = 0;
+  for (int seed = 0; seed < 240; ++seed) {
+    const Bars bars = Synthesize({.pattern = Pattern::kNone,
+                                  .noise = static_cast<Noise>(seed % 4),
+                                  .bars = 500,
+                                  .seed = seed,
+                                  .drift = seed % 3 * 0.001})
+                          .bars;
+    const bool intraday = seed % 5 == 0;
+    const auto momentum = [&](int row) {
+      if (bars.close[row] > bars.close[row - 1 - seed % 23]) return 1;
+      return intraday ? -1 : 0;
+    };
+    const Judged judged = JudgeTargets(
+        bars, momentum,
+        {"market.cost_bps=0", intraday ? "market.style=intraday" : "market.style=swing"});
+    edges += judged.verdict.finding == Finding::kEdge ? 1 : 0;
+  }
+  EXPECT_LE(edges, 12);
+}
+
+TEST(Verdict, FindsAPlantedPatternUnlessCostsEatIt) {
+  for (int seed = 0; seed < 5; ++seed) {
+    const SynthMarket market = Synthesize({.bars = 2000, .seed = seed});
+    const auto best = [&](int row) { return market.best[row]; };
+    EXPECT_EQ(JudgeTargets(market.bars, best).verdict.finding, Finding::kEdge);
+    EXPECT_EQ(JudgeTargets(market.bars, best, {"market.cost_bps=50"}).verdict.finding,
+              Finding::kNoEdge);
+    EXPECT_EQ(JudgeTargets(market.bars, best, {}, {1, "2001"}).verdict.finding,
+              Finding::kInconclusive);
+  }
+}
+
+TEST(Verdict, BeingLongInARisingMarketIsNoEdgeAndIsFlagged) {
+  const Judged judged =
+      JudgeTargets(Synthesize({.pattern = Pattern::kNone, .bars = 1000, .drift = 0.005}).bars,
+                   [](int) { return 1; });
+  EXPECT_GT(judged.track.equity.back(), 1e7);
+  EXPECT_EQ(judged.verdict.finding, Finding::kNoEdge);
+  EXPECT_TRUE(judged.verdict.constant);
+}
+
+TEST(Verdict, MoreLooksNeedMoreEvidenceAndAShortTestHasNone) {
+  const SynthMarket market = Synthesize({.bars = 500});
+  const auto best = [&](int row) { return market.best[row]; };
+  EXPECT_LT(JudgeTargets(market.bars, best, {}, {20, ""}).verdict.interval.low,
+            JudgeTargets(market.bars, best).verdict.interval.low);
+  EXPECT_THAT(JudgeTargets(FirstBars(market.bars, 50), best).verdict.reason,
+              HasSubstr("18 decisions"));
+}
+
+TEST(RandomTiming, HasTheStrategysExposureAndTrades) {
+  const SynthMarket market = Synthesize({.bars = 800});
+  const auto [track, verdict] =
+      JudgeTargets(market.bars, [&](int row) { return row < 790 ? market.best[row] : 0; });
+  const Track random = verdict.random_timing.value_or(Track{});
+  EXPECT_EQ(random.trades.size(), track.trades.size());
+  EXPECT_NEAR(std::ranges::count(random.position, 1), std::ranges::count(track.position, 1), 1);
+  EXPECT_LT(random.equity.back(), track.equity.back());
+}
+
+TEST(Bootstrap, CoversTheMeanAsOftenAsItSays) {
+  int covered = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    Random random(Purpose::kSynth, {trial});
+    std::vector<double> values(300);
+    std::ranges::generate(values, [&] { return random.Uniform(); });
+    const Interval interval = BootstrapInterval(values, 0.05);
+    covered += interval.low < 0.5 && interval.high > 0.5 ? 1 : 0;
+  }
+  EXPECT_NEAR(covered, 270, 16);
+}
+
+}  // namespace
+}  // namespace apex

@@ -1,0 +1,251 @@
+#include "market/reader/price_file.h"
+
+#include <arrow/api.h>
+#include <arrow/io/file.h>
+#include <parquet/arrow/writer.h>
+
+#include "absl/strings/str_replace.h"
+#include "common/random.h"
+#include "market/reader/number_text.h"
+#include "market/reader/sheet.h"
+#include "market/suspicions.h"
+#include "tests/support/process.h"
+
+namespace apex {
+namespace {
+
+absl::StatusOr<Bars> Read(const std::string& text, const Strings& assignments = {}) {
+  const Scratch scratch;
+  return ReadBars(scratch.Write("prices.csv", text), With(assignments));
+}
+
+constexpr const char* kClean =
+    "Date,Open,High,Low,Close,Volume\n"
+    "2020-01-13,1000.5,1020,990,1010.25,1500\n"
+    "2020-01-14,1011,1030,1005,1020.5,2000\n";
+
+void ExpectClean(const Bars& bars, const std::string& text) {
+  EXPECT_EQ(bars.time, std::vector({At("2020-01-13"), At("2020-01-14")})) << text;
+  EXPECT_EQ(bars.open, std::vector({1000.5, 1011.0})) << text;
+  EXPECT_EQ(bars.close, std::vector({1010.25, 1020.5})) << text;
+  EXPECT_EQ(bars.volume, std::vector({1500.0, 2000.0})) << text;
+}
+
+TEST(PriceFile, EveryLayoutGivesTheSameBars) {
+  const std::string clean = kClean;
+  for (const std::string& text : Strings{
+           clean,
+           "\xef\xbb\xbf" + absl::StrReplaceAll(clean, {{"\n", "\r\n"}}),
+           absl::StrReplaceAll(clean, {{"\n", "\r"}, {",", " , "}}),
+           "My prices\nDownloaded,2024-05-06,12\n\n" + clean +
+               "\n,,,,,\nTotal,,,,2030.75,3500\nSource: a vendor",
+           clean + "2020-01-15,null,null,null,null,null\n2020-01-16,0,0,0,0,0\n2020-01-14,1011,"
+                   "1030,1005,1020.5,2000",
+           "VOLUME\tclose\tPrev "
+           "Close\tdate\topen\n2K\t1020.5\t7\t01/14/2020\t1011\n1.5K\t1010.25\t7\t1/13/"
+           "2020\t1000.5\n",
+           "Datum;Erster;Schlusskurs;Volumen\n13.01.2020;1.000,5;1.010,25 "
+           "€;1.500\n14.01.2020;1.011;1.020,5 €;2.000\n",
+           "Date,Close/Last,Volume,Open\n\"Jan 13, "
+           "2020\",\"$1,010.25\",\"1,500\",$1000.5\n14-Jan-2020,$1020.5,2000,$1011\n",
+           "20200113,1000.5,1020,990,1010.25,1500\n20200114,1011,1030,1005,1020.5,2000\n",
+           "Price,Close,Open,Volume\nTicker,7203,7203,7203\nDate,,,\n2020-01-13 "
+           "00:00:00+09:00,1010.25,1000.5,1500\n"
+           "2020-01-14 00:00:00+09:00,1020.5,1011,2000\n",
+           ",time,open,close,Volume,Volume "
+           "MA\n0,1578873600,1000.5,1010.25,1500,9\n1,1578960000000,1011,1020.5,2000,9\n",
+           "日付,始値,終値,出来高\n2020年1月13日,1000.5,1010.25,1500\n2020/1/14,1011,1020.5,2000\n",
+           "<DATE>\t<OPEN>\t<CLOSE>\t<TICKVOL>\t<VOL>\n2020.01.13\t1000.5\t1010.25\t1500\t0\n2020."
+           "01.14\t1011\t1020.5\t2000\t0\n",
+           "Date,X.Open,X.Close,X.Volume\n43843,1000.5,1010.25,1500,\n43844,1011,1020.5,2000,\n",
+       }) {
+    const absl::StatusOr<Bars> bars = Read(text);
+    ASSERT_TRUE(bars.ok()) << bars.status() << "\n" << text;
+    ExpectClean(*bars, text);
+  }
+}
+
+TEST(PriceFile, ReadsGzipAndRefusesOneThatIsCutShort) {
+  const Scratch scratch;
+  const std::string packed = Process({"gzip", "-c", scratch.Write("a.csv", kClean)}).Wait().out;
+  ExpectClean(Must(Read(packed)), "gzip");
+  EXPECT_THAT(Read(packed.substr(0, packed.size() - 12)), IsBadInput("gzip"));
+}
+
+TEST(PriceFile, ReadsParquet) {
+  arrow::TimestampBuilder times(arrow::timestamp(arrow::TimeUnit::NANO),
+                                arrow::default_memory_pool());
+  ASSERT_TRUE(
+      times.AppendValues({At("2020-01-13") * 1'000'000'000, At("2020-01-14") * 1'000'000'000})
+          .ok());
+  const auto column = [](const std::vector<double>& values) {
+    arrow::DoubleBuilder builder;
+    EXPECT_TRUE(builder.AppendValues(values).ok());
+    return *builder.Finish();
+  };
+  const auto schema = arrow::schema({{"Close", arrow::float64()},
+                                     {"Open", arrow::float64()},
+                                     {"Volume", arrow::float64()},
+                                     {"Date", times.type()}});
+  const auto table = arrow::Table::Make(schema, {column({1010.25, 1020.5}), column({1000.5, 1011}),
+                                                 column({1500, 2000}), *times.Finish()});
+  const Scratch scratch;
+  ASSERT_TRUE(parquet::arrow::WriteTable(*table, arrow::default_memory_pool(),
+                                         *arrow::io::FileOutputStream::Open(scratch / "a.parquet"))
+                  .ok());
+  ExpectClean(Must(ReadBars(scratch / "a.parquet", {})), "parquet");
+}
+
+TEST(PriceFile, DecodesByMarkOrSetting) {
+  std::string wide = "\xff\xfe";
+  for (const char c : std::string(kClean)) wide += {c, '\0'};
+  ExpectClean(Must(Read(wide)), "UTF-16");
+  const std::string latin = absl::StrReplaceAll(kClean, {{"Open",
+                                                          "Er\xf6"
+                                                          "ffnung"}});
+  EXPECT_THAT(Read(latin), IsBadInput("data.encoding"));
+  ExpectClean(Must(Read(latin, {"data.encoding=windows-1252"})), "Windows-1252");
+}
+
+TEST(PriceFile, OrdersTimesOfDayByTheClock) {
+  EXPECT_EQ(
+      Must(
+          Read(
+              "Date,Time,Close\n2020-01-13,1:00 PM,4\n2020-01-13,12:00 PM,3\n2020-01-13,9:30 AM,2\n"
+              "2020-01-13,12:00 AM,1\n"))
+          .close,
+      std::vector<double>({1, 2, 3, 4}));
+  EXPECT_EQ(
+      Must(Read("Date,Close\n2020-11-01T01:00:00-05:00,2\n2020-11-01T01:30:00-04:00,1\n")).close,
+      std::vector<double>({1, 2}));
+}
+
+TEST(PriceFile, SettlesDayOrMonthFirstFromTheSpacing) {
+  std::string monthly = "Date,Close\n";
+  for (int i = 0; i < 30; ++i) absl::StrAppend(&monthly, i % 12 + 1, "/1/", 2010 + i / 12, ",5\n");
+  EXPECT_EQ(Must(Read(monthly)).time[1], At("2010-02-01"));
+  const std::string doubtful = "Date,Close\n01/02/2020,5\n01/03/2020,6\n";
+  EXPECT_THAT(Read(doubtful), IsBadInput("data.date_format"));
+  EXPECT_EQ(Must(Read(doubtful, {"data.date_format=dmy"})).time[1], At("2020-03-01"));
+  EXPECT_EQ(Must(Read(doubtful, {"data.date_format=%m/%d/%Y"})).time[1], At("2020-01-03"));
+}
+
+TEST(PriceFile, TwoDigitYearsAndEpochsCrossTheirTurningPoints) {
+  EXPECT_EQ(Must(Read("Date,Close\n12/30/27,1\n12/30/60,2\n12/30/99,3\n12/30/23,4\n")).time,
+            std::vector({At("1927-12-30"), At("1960-12-30"), At("1999-12-30"), At("2023-12-30")}));
+  EXPECT_EQ(Must(Read("time,close\n-86400000,1\n86400000,2\n1578873600000,3\n")).time,
+            std::vector({At("1969-12-31"), At("1970-01-02"), At("2020-01-13")}));
+}
+
+TEST(PriceFile, AdjustmentFollowsStepsAndNotRounding) {
+  const std::string text =
+      "Date,Close,Adj Close\n2020-01-13,100,49.00001\n2020-01-14,100,49\n2020-01-15,98,49\n";
+  EXPECT_THAT(Must(Read(text)).adjustment,
+              testing::Pointwise(testing::DoubleNear(1e-6), {1.0, 1.0, 100.0 / 98}));
+  EXPECT_EQ(Must(Read(text)).adjustment[1], 1);
+  EXPECT_EQ(Must(Read(text, {"data.adjust=false"})).adjustment[2], 1);
+}
+
+TEST(PriceFile, SeveralSymbolsNeedAChoice) {
+  for (const char* text :
+       {"tic,date,close\nA,2020-01-13,1\nB,2020-01-13,2\nA,2020-01-14,3\n",
+        "Price,Close,Close\nTicker,A,B\nDate,,\n2020-01-13,1,2\n2020-01-14,3,\n"}) {
+    EXPECT_THAT(Read(text), IsBadInput("several symbols (A, B)"));
+    EXPECT_EQ(Must(Read(text, {"data.symbol=a"})).close, std::vector<double>({1, 3}));
+    EXPECT_THAT(Read(text, {"data.symbol=Z"}), IsBadInput("the file names A, B"));
+  }
+}
+
+TEST(PriceFile, RefusalsNameTheLineAndTheCause) {
+  const std::string clean = kClean;
+  EXPECT_THAT(Read(""), IsBadInput("empty"));
+  EXPECT_THAT(Read("Date,Close\n"), IsBadInput("a date and a number"));
+  EXPECT_THAT(Read(clean + "\n2020-01-15,1,1,1,1O,1\n"), IsBadInput("line 5: the close \"1O\""));
+  EXPECT_THAT(Read(clean + "2020-02-30,1,1,1,1,1\n"), IsBadInput("line 4"));
+  EXPECT_THAT(Read(clean + "2020-01-15,1011,1030,1005,10"), IsBadInput("line 4 has 5 cells"));
+  EXPECT_THAT(Read(clean + "2020-01-15,\"1,1,1,1,1\n2020-01-16,1,1,1,1,1\n"),
+              IsBadInput("line 4 opens a quote"));
+  EXPECT_THAT(Read("Date,Close\n2020-01-13,10,5\n2020-01-14,11,25\n"),
+              IsBadInput("3 cells under 2"));
+  EXPECT_THAT(Read("Date;Close\n2020-01-13;1.234\n"), IsBadInput("data.decimal"));
+  EXPECT_THAT(Read("Date,Bid,Ask\n2020-01-13,1,2\n"), IsBadInput("data.columns=close="));
+  EXPECT_EQ(Must(Read("Date,Bid,Ask\n2020-01-13,1,2\n", {"data.columns=close=ask"})).close[0], 2);
+  EXPECT_THAT(Read(clean + std::string(2 * kMaxLineBytes, 'x')), IsBadInput("line 4 is longer"));
+}
+
+TEST(PriceFile, FaultsMatterOnlyWhereTheyAreUsed) {
+  const std::string text =
+      "Date,Close\n2020-01-13,-1\n2020-01-14,2\n2020-01-15,3\n2020-01-16,4\n2020-01-16,5\n";
+  const Bars bars = Must(Read(text));
+  EXPECT_OK(CheckFaults(bars, {1, 3}, 0));
+  EXPECT_THAT(CheckFaults(bars, {1, 3}, 1), IsBadInput("line 2: a price is negative"));
+  EXPECT_THAT(CheckFaults(bars, {1, 4}, 0), IsBadInput("data.duplicates"));
+  EXPECT_EQ(Must(Read(text, {"data.duplicates=first"})).close.back(), 4);
+  EXPECT_EQ(Must(Read(text, {"data.duplicates=last"})).close.back(), 5);
+}
+
+TEST(PriceFile, LineNumbersHoldAcrossParserBlocks) {
+  const std::string csv =
+      absl::StrReplaceAll(ToCsv(Synthesize({.bars = 20'000})), {{"\n", "\r\n"}});
+  EXPECT_EQ(Must(Read(csv)).size(), 20'000);
+  EXPECT_THAT(Read(csv + "2100-01-01,1,1,1,x,1,1,1\r\n"), IsBadInput("line 20002"));
+}
+
+TEST(PriceFile, DamagedTextIsReadInOrderOrRefused) {
+  const std::string csv = ToCsv(Synthesize({.bars = 8}));
+  Random random(Purpose::kSynth, {3});
+  constexpr std::string_view kNoise = "0123456789,;.-/:\"\n\t eT+";
+  for (int trial = 0; trial < 1500; ++trial) {
+    std::string text = csv;
+    for (int edits = 1 + random.Below(12); edits > 0; --edits) {
+      text.replace(random.Below(static_cast<int>(text.size())), random.Below(4), random.Below(4),
+                   kNoise[random.Below(kNoise.size())]);
+    }
+    const absl::StatusOr<Bars> bars = Read(text);
+    EXPECT_TRUE(bars.ok() ? std::ranges::is_sorted(bars->time)
+                          : absl::IsInvalidArgument(bars.status()))
+        << text;
+  }
+}
+
+TEST(Numbers, ThousandsMarksMustStandInTheirPlaces) {
+  EXPECT_EQ(ParseNumber("1,23,456.5", Decimal::kPoint), 123456.5);
+  EXPECT_EQ(ParseNumber("(1 234,5)", Decimal::kComma), -1234.5);
+  for (const char* text : {"12,34", "0,123", "1234,567", "1.2.3", "inf", "1e999", "-", "$"}) {
+    EXPECT_EQ(ParseNumber(text, Decimal::kPoint), std::nullopt) << text;
+  }
+}
+
+TEST(Suspicions, FindASplitAndAGap) {
+  Bars bars = WeekdayBars({100, 101, 50, 51});
+  bars.time[3] += 4 * kWeek;
+  EXPECT_THAT(Suspicions(bars),
+              testing::ElementsAre("gaps longer than a holiday: 1, on 2020-02-06",
+                                   "jumps that look like splits: 1, on 2020-01-08"));
+}
+
+TEST(PriceFile, ReadsRealVendorsFiles) {
+  SKIP_WITHOUT_VENDOR_DATA();
+  const auto expected = nlohmann::json::parse(Contents(VendorData("formats/expected.json")));
+  for (const auto& [name, facts] : expected.items()) {
+    SCOPED_TRACE(name);
+    const PriceFile file = Must(ReadPriceFile(
+        VendorData("formats/" + name),
+        With({facts["encoding"] == "gbk" ? "data.encoding=gbk" : "data.encoding=utf-8"})));
+    EXPECT_EQ(file.series[0].faults.empty(), !facts.contains("refused"));
+    if (facts.contains("refused")) continue;
+    ASSERT_EQ(file.series.size(), facts["series"].size());
+    for (const Bars& bars : file.series) {
+      const auto& series = facts["series"][file.series.size() == 1 ? "" : bars.symbol];
+      EXPECT_EQ(bars.size(), series["bars"]);
+      EXPECT_EQ(FormatDateTime(bars.time.front()),
+                series["first"].get<std::string>().substr(0, 19));
+      EXPECT_EQ(FormatDateTime(bars.time.back()), series["last"].get<std::string>().substr(0, 19));
+      EXPECT_EQ(bars.close.front(), series["first_close"]);
+      EXPECT_EQ(bars.close.back(), series["last_close"]);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace apex
