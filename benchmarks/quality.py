@@ -68,7 +68,9 @@ def real(
     """Against going long after every rise, with fills at the close."""
     first, split, last = years
     spans = ("--train", f"{first}:{split - 1}", "--test", f"{split}:{last}", "--seed", seed)
-    seconds = apex("train", prices, "--out", folder, *spans, settings=["market.fill=close", *settings])
+    seconds = apex(
+        "train", prices, "--out", folder, *spans, settings=["market.fill=close", *settings]
+    )
     rows = read_rows(prices)
     test = [i for i, row in enumerate(rows) if split <= int(row["Date"][:4]) <= last]
     closes = [float(row["Close"]) for row in rows[test[0] - 1 : test[-1] + 1]]
@@ -97,7 +99,9 @@ def main() -> None:
                 folder = Path(parent) / "task"
                 folder.mkdir()
                 if name == "real":
-                    results.append(real(arguments.sp500, arguments.years, seed, arguments.set, folder))
+                    results.append(
+                        real(arguments.sp500, arguments.years, seed, arguments.set, folder)
+                    )
                 else:
                     results.append(synthetic(TASKS[name], seed, arguments.set, folder))
         scores, seconds = zip(*results, strict=True)
