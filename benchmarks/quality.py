@@ -107,7 +107,8 @@ def main() -> None:
         scores, seconds = zip(*results, strict=True)
         goal = TASKS[name].goal if name in TASKS else 0.85
         print(
-            f"{name:<10} {statistics.mean(scores):6.2f} {'' if math.isnan(goal) else f'{goal:.2f}':>5}",
+            f"{name:<10} {statistics.mean(scores):6.2f}",
+            " " * 5 if math.isnan(goal) else f"{goal:5.2f}",
             f"{statistics.mean(seconds):8.1f} ",
             *(f"{score:.2f}" for score in scores),
             *(["(the share of bars spent long)"] if math.isnan(goal) else []),

@@ -1,5 +1,7 @@
 #include "replay_server/replay_service.h"
 
+#include <malloc.h>
+
 #include "absl/cleanup/cleanup.h"
 #include "common/log.h"
 #include "common/rpc.h"
@@ -37,6 +39,7 @@ grpc::Status ReplayService::Sample(grpc::ServerContext* context,
     return {grpc::StatusCode::ALREADY_EXISTS, "the group is open already"};
   }
   const absl::Cleanup close = [&] {
+    malloc_trim(0);  // Or each thread that has served a group keeps its tables' pages.
     const absl::MutexLock lock(mutex_);
     groups_.erase(request->group());
   };

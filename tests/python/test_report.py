@@ -14,7 +14,8 @@ HARNESS = """<iframe src="run/report.html" width="%d" height="800"></iframe><scr
 onload = () => setTimeout(() => {
   const page = frames[0].document;
   document.title = [
-    [...page.querySelectorAll(".chart")].map((c) => c.id + ":" + !!c.querySelector(".trace, .hm")).join(" "),
+    [...page.querySelectorAll(".chart")]
+      .map((c) => c.id + ":" + !!c.querySelector(".trace, .hm")).join(" "),
     page.documentElement.scrollWidth <= page.documentElement.clientWidth,
     page.querySelector("h1").textContent, page.querySelector(".file").textContent,
     page.querySelectorAll("img").length, frames[0].performance.getEntriesByType("resource").length,
@@ -25,9 +26,19 @@ onload = () => setTimeout(() => {
 
 def render(folder, width):
     (folder / "harness.html").write_text(HARNESS % width)
-    flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-        --disable-component-update --disable-sync --allow-file-access-from-files
-        --enable-logging=stderr --virtual-time-budget=20000 --dump-dom""".split()
+    flags = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--allow-file-access-from-files",
+        "--enable-logging=stderr",
+        "--virtual-time-budget=20000",
+        "--dump-dom",
+    ]
     flags += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={folder / 'profile'}"]
     flags += ["--no-sandbox"] * (os.geteuid() == 0)
     command = [CHROMIUM, *flags, (folder / "harness.html").as_uri()]
