@@ -38,11 +38,10 @@ clean:
 	rm -rf build
 
 .env/installed: environment.yml
-	tools/make-env "$(ENV)" $<
-	touch $@
-
-.env-%/installed: environment-%.yml
-	tools/make-env "$(CURDIR)/$(@D)" $<
+.env-checks/installed: tests/environment.yml
+.env-peers/installed: benchmarks/environment.yml
+.env/installed .env-checks/installed .env-peers/installed:
+	tools/make-env "$(CURDIR)/$(@D)" $^
 	touch $@
 
 $(ASSETS)/plotly.min.js: tools/fetch-assets

@@ -31,7 +31,7 @@ Json Describe(const PriceFile& file) {
                                 {"first_close", bars.close.front()},
                                 {"last_close", bars.close.back()},
                                 {"interval", FormatInterval(TypicalInterval(bars, bars.all()))},
-                                {"suspicious", Suspicions(bars)}});
+                                {"suspicious", AllSuspicions(bars)}});
   }
   return report;
 }
@@ -64,6 +64,9 @@ absl::Status Inspect(const Arguments& arguments) {
   std::cout << (arguments.json ? JsonText(report) : Text(report)) << std::flush;
   for (const Bars& bars : file.series) {
     ABSL_RETURN_IF_ERROR(CheckFaults(bars, bars.all(), 0));
+    if (bars.size() > 1 && std::ranges::min(bars.close) == std::ranges::max(bars.close)) {
+      return BadInput(arguments.prices.string(), ": the price never moves");
+    }
   }
   return absl::OkStatus();
 }

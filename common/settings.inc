@@ -106,8 +106,8 @@ APEX_SETTING(train, weight_decay, double, 0.5, Range(0, 100),
   "AdamW's decoupled decay.")
 APEX_SETTING(train, l1, double, 0.006, Range(0, 100),
   "The L1 penalty on the first layer's weights for the latest return, given 4,000 training bars. Older inputs and shorter spans get more.")
-APEX_SETTING(train, final_l1_share, double, 0.3, Range(0, 100),
-  "The penalty moves linearly to this share of itself at the last update.")
+APEX_SETTING(train, final_l1_share, double, 0.15, Range(0, 100),
+  "The penalty comes in over the first tenth of the updates, and moves linearly to this share of itself at the last update.")
 APEX_SETTING(train, huber_delta, double, 10, Range(1e-3, 1e9),
   "The loss is quadratic up to this TD error, in units of a bar's volatility, and linear beyond.")
 APEX_SETTING(train, max_gradient_norm, double, 40, Range(1e-9, 1e30),

@@ -18,6 +18,9 @@ struct Track {
   std::vector<int8_t> position;  // Swing: held at the row's close. Intraday: held during its day.
   std::vector<double> equity;    // At the row's close.
   std::vector<Trade> trades;
+
+  // A ruined account trades no more, so the ruin lasts to the end.
+  bool ruined() const { return equity.back() <= 0; }
 };
 
 // The target position, given the row at whose close it is decided and the account at that time.

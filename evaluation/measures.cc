@@ -63,7 +63,8 @@ std::vector<double> BarReturns(const Track& track, Style style) {
 
 std::vector<double> ExcessReturns(const Track& track, const Yardstick& yardstick) {
   std::vector<double> returns = BarReturns(track, yardstick.style);
-  for (double& value : returns) value -= yardstick.risk_free_rate;
+  // On the way to a ruin, swings on the last of the equity can make the mean return positive.
+  for (double& value : returns) value = track.ruined() ? NAN : value - yardstick.risk_free_rate;
   return returns;
 }
 

@@ -19,7 +19,7 @@ struct Yardstick {
 // The simple return of each bar on which money could be made: in swing style, all but the first.
 std::vector<double> BarReturns(const Track& track, Style style);
 
-// The same, less the risk-free rate.
+// The same, less the risk-free rate; undefined for a ruined account.
 std::vector<double> ExcessReturns(const Track& track, const Yardstick& yardstick);
 
 // equity / its highest value so far - 1, at each row.

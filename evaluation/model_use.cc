@@ -22,13 +22,17 @@ absl::Status CheckUnchanged(const Settings& stored, const Settings& given) {
                   ", and that cannot be changed afterwards");
 }
 
-// The account at the last close, had the model traded from the start of its test span.
-Account Replay(const Simulator& simulator, Span span, Electorate& votes, VotingRule rule) {
+// The account at the last close, had the model traded `span`, after being long from row `bought`.
+Account Replay(const Simulator& simulator, int bought, Span span, Electorate& votes,
+               VotingRule rule) {
   Account last(simulator.rules());
-  RunBacktest(simulator, span, [&](int row, const Account& account) {
-    last = account;
-    return Decide(Style::kSwing, rule, votes.Vote(row, account), account.position());
-  });
+  RunBacktest(
+      simulator, {std::min(bought, span.begin), span.end}, [&](int row, const Account& account) {
+        last = account;
+        return row < span.begin
+                   ? 1
+                   : Decide(Style::kSwing, rule, votes.Vote(row, account), account.position());
+      });
   return last;
 }
 
@@ -115,7 +119,8 @@ absl::StatusOr<Json> Signal(const Market& market, const Model& model,
   const Simulator simulator(market.prices, rules);
   const VotingRule rule = RuleOf(settings);
   NetworkVotes votes(market, settings, model.ensemble, span);
-  Account account = replays ? Replay(simulator, span, votes, rule) : Account(rules);
+  const int bought = model.long_since ? bars.RowAt(*model.long_since) : span.begin;
+  Account account = replays ? Replay(simulator, bought, span, votes, rule) : Account(rules);
   if (holding && holding->position == 1) {
     account.Open(1, {holding->entry_price.value_or(bars.close[last]), bars.adjustment[last]}, last);
   }

@@ -44,6 +44,14 @@ void OutOfSample::Advance(int end, Electorate& electorate, VotingRule rule) {
   }
 }
 
+std::optional<Time> OutOfSample::LongSince() const {
+  const std::vector<int8_t>& targets = strategy_.track().target;
+  size_t first = targets.size();
+  while (first > 0 && targets[first - 1] == 1) --first;
+  if (rules_.style != Style::kSwing || first == targets.size()) return std::nullopt;
+  return bars_.time[test_.begin + first];
+}
+
 TestRecord OutOfSample::Finish() && {
   TestRecord record{std::move(strategy_).track(), {}, {}, std::move(votes_csv_)};
   for (auto& [rule, backtest] : by_rule_)

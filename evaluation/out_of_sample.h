@@ -27,6 +27,9 @@ class OutOfSample {
   // Trades on to just before row `end`.
   void Advance(int end, Electorate& electorate, VotingRule rule);
 
+  // If the strategy is a swing that is long or about to be, the bar at which it decided to buy.
+  std::optional<Time> LongSince() const;
+
   TestRecord Finish() &&;
 
  private:

@@ -11,6 +11,7 @@
 #include "evaluation/statistics.h"
 #include "evaluation/tables.h"
 #include "evaluation/verdict.h"
+#include "market/suspicions.h"
 
 namespace apex {
 
@@ -131,9 +132,13 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder, co
                     {"contract_cost", rules.contract_cost},
                     {"capital", rules.capital}}},
                   {"test", SpanJson(bars, test)}};
-  summary["data"].update({{"file", results.prices.filename().string()},
-                          {"symbol", bars.symbol},
-                          {"interval", FormatInterval(market.file_interval)}});
+  summary["data"].update(
+      {{"file", results.prices.filename().string()},
+       {"symbol", bars.symbol},
+       {"suspicious",
+        Suspicions(bars, {results.walks.empty() ? test.begin : results.walks[0].walk.train.begin,
+                          test.end})},
+       {"interval", FormatInterval(market.file_interval)}});
   summary["test"].update({{"bars_per_year", yardstick.bars_per_year},
                           {"overlaps_training", !results.overlap.empty()}});
   if (results.rule) summary["test"].update(RuleJson(*results.rule, rules.style));

@@ -113,6 +113,7 @@ Table Facts(const Json& summary) {
   facts.push_back(
       {"Test", absl::StrCat(DatesAndBars(test), ", at ", Show(test["bars_per_year"], Unit::kCount),
                             " bars a year")});
+  for (const Json& line : data["suspicious"]) facts.push_back({"Suspicious", Text(line)});
   if (summary.contains("split")) facts.push_back({"Split", Text(summary["split"])});
   facts.push_back({"Fills", Text(market["fill_note"])});
   facts.push_back(
@@ -146,9 +147,9 @@ Table Evidence(const Json& evidence) {
   rows.push_back({"Looks at this test span", show("looks", Unit::kCount)});
   rows.push_back({"Deflated Sharpe", show("deflated_sharpe", Unit::kRatio)});
   if (const Json& seeds = evidence["seed_returns"]; seeds.size() > 1) {
-    const auto [least, most] = std::minmax_element(seeds.begin(), seeds.end());
+    const auto [least, most] = std::ranges::minmax(seeds.get<std::vector<double>>());
     rows.push_back({"Total return of each seed alone",
-                    Show(*least, Unit::kChange) + " to " + Show(*most, Unit::kChange)});
+                    Show(least, Unit::kChange) + " to " + Show(most, Unit::kChange)});
   }
   if (evidence["constant_policy"] == true) rows.push_back({"Policy", "constant in effect"});
   return rows;

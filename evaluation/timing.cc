@@ -172,7 +172,7 @@ RandomTiming TestRandomTiming(const Decisions& decisions) {
   std::vector<int> ranked(earned.size() - 1);
   std::iota(ranked.begin(), ranked.end(), 1);
   std::ranges::stable_sort(ranked, {}, [&](int draw) { return earned[draw]; });
-  for (int step = 0; step < static_cast<int>(ranked.size() / 10); ++step) {
+  for (int step = 0; step < std::ssize(ranked) / 10; ++step) {
     result.typical =
         spells.Positions(ranked[ranked.size() / 2 + (step % 2 == 0 ? step : -step) / 2]);
     if (CountEntries(result.typical) == CountEntries(decisions.position)) break;

@@ -58,6 +58,12 @@ Verdict Judge(const Track& track, const Prices& prices, const Settings& settings
   Verdict verdict;
   verdict.constant = constant.has_value();
   verdict.level = kLevel / circumstances.looks;
+  if (track.ruined()) {
+    verdict.finding = Finding::kNoEdge;
+    verdict.constant = false;
+    verdict.reason = "The account lost all of its capital, and stopped trading.";
+    return verdict;
+  }
   if (decisions.position.size() < kFewestDecisions) {
     verdict.reason =
         absl::StrCat("The test has ", decisions.position.size(), " decisions, and it takes ",

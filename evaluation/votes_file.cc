@@ -60,8 +60,10 @@ absl::StatusOr<FileVotes> FileVotes::Read(const std::filesystem::path& path, con
         std::ranges::find_if(sheet.columns, [](auto& cells) { return LooksLikeTime(cells[0]); });
     if (dates == sheet.columns.end()) return BadInput("no column holds dates");
     const auto first = static_cast<int>(dates - sheet.columns.begin());
-    ABSL_ASSIGN_OR_RETURN(const TimeColumn times,
-                          ReadTimes(sheet, first, -1, settings.data_date_format));
+    // data.date_format is about the prices, so it only settles what the votes leave open.
+    absl::StatusOr<TimeColumn> read = ReadTimes(sheet, first, -1, "");
+    if (!read.ok()) read = ReadTimes(sheet, first, -1, settings.data_date_format);
+    ABSL_ASSIGN_OR_RETURN(const TimeColumn times, std::move(read));
     ABSL_ASSIGN_OR_RETURN(const auto rows, MatchDays(sheet, times, days));
 
     FileVotes votes;

@@ -65,6 +65,7 @@ void Examiner::Examine(Ensemble ensemble) {
   const VotingRule rule =
       chooser_.Choose(validation_votes, {market.prices, rules}, walk.validation);
   const bool tested = walk.test.size() > 0;
+  const std::optional<Time> long_since = tested ? test_.LongSince() : outcome_.model.long_since;
   if (tested) {
     NetworkVotes test_votes = votes_on(walk.test);
     test_.Advance(walk.test.end, test_votes, rule);
@@ -80,7 +81,8 @@ void Examiner::Examine(Ensemble ensemble) {
               time[walk.validation.end - 1],
               tested ? time[walk.test.begin] : outcome_.model.test_from,
               ColumnsOf(market.features),
-              std::move(ensemble)};
+              std::move(ensemble),
+              long_since};
   model.settings.ensemble_threshold = rule.threshold;
   if (rules.style == Style::kIntraday) model.settings.ensemble_kind = rule.kind;
   (tested ? outcome_.model : outcome_.refit.emplace()) = std::move(model);

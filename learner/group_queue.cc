@@ -56,7 +56,10 @@ void GroupQueue::RunThread(const std::stop_token& stop) {
 }
 
 GroupQueue::Result GroupQueue::Next() {
-  const auto ready = [this] { return !failure_.ok() || finished_.contains(handed_over_); };
+  const auto ready = [this] {
+    mutex_.AssertReaderHeld();
+    return !failure_.ok() || finished_.contains(handed_over_);
+  };
   const absl::MutexLock lock(mutex_, absl::Condition(&ready));
   ABSL_RETURN_IF_ERROR(failure_);
   return std::move(finished_.extract(handed_over_++).mapped());

@@ -15,6 +15,6 @@ struct LeadOptions {
   std::string replay;
 };
 
-absl::Status RunLead(const LeadOptions& options, const Settings& settings);
+absl::Status RunLead(const LeadOptions& options, const Settings& given);
 
 }  // namespace apex

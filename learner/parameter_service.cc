@@ -15,7 +15,10 @@ ParameterService::ParameterService(const Plan& plan, std::string replay_address)
 
 template <typename Ready>
 bool ParameterService::Await(const grpc::ServerContext& context, Ready ready) {
-  const auto over = [&] { return closed_ || ready(); };
+  const auto over = [&] {
+    mutex_.AssertReaderHeld();
+    return closed_ || ready(board_);
+  };
   while (!mutex_.AwaitWithTimeout(absl::Condition(&over), kHangUpCheck)) {
     if (context.IsCancelled()) return false;
   }
@@ -27,7 +30,7 @@ grpc::Status ParameterService::Act(grpc::ServerContext* context, const proto::Ac
   int slot = 0;
   {
     const absl::MutexLock lock(mutex_);
-    if (!Await(*context, [&] { return board_.HasFreeSlot(); })) return grpc::Status::OK;
+    if (!Await(*context, std::mem_fn(&WorkBoard::HasFreeSlot))) return grpc::Status::OK;
     slot = board_.Lease();
   }
   const absl::Cleanup release = [&] {
@@ -45,7 +48,8 @@ grpc::Status ParameterService::Act(grpc::ServerContext* context, const proto::Ac
     Order order;
     {
       const absl::MutexLock lock(mutex_);
-      if (!Await(*context, [&] { return board_.HasOrder(slot); })) return grpc::Status::OK;
+      if (!Await(*context, [&](const WorkBoard& board) { return board.HasOrder(slot); }))
+        return grpc::Status::OK;
       order = board_.Next(slot);
     }
     proto::Order& message = *assignment.mutable_order();

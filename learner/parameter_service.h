@@ -30,7 +30,7 @@ class ParameterService : public proto::Parameters::Service {
   int Close();
 
  private:
-  // Waits for `ready`. False if the run ends, or the actor hangs up, first.
+  // Waits for `ready(board_)`. False if the run ends, or the actor hangs up, first.
   template <typename Ready>
   bool Await(const grpc::ServerContext& context, Ready ready) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 

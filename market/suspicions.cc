@@ -18,39 +18,46 @@ bool LooksLikeSplit(const Bars& bars, int row) {
   return std::abs(factor / (factor < 1.75 ? 1.5 : std::round(factor)) - 1) < 0.05;
 }
 
+void LookFor(const char* what, const Bars& bars, Span span, std::vector<std::string>& lines,
+             auto holds) {
+  int count = 0;
+  Span where;
+  for (int row = std::max(1, span.begin); row < span.end; ++row) {
+    if (holds(row)) where = {count++ == 0 ? row : where.begin, row + 1};
+  }
+  if (count == 0) return;
+  lines.push_back(absl::StrCat(
+      what, ": ", count,
+      count == 1 ? ", on " + bars.Label(where.begin) : ", from " + Describe(bars, where)));
+}
+
 }  // namespace
 
-std::vector<std::string> Suspicions(const Bars& bars) {
-  const Time interval = TypicalInterval(bars, bars.all());
-  const std::vector<Open> opens = JudgeOpens(bars, interval);
+std::vector<std::string> Suspicions(const Bars& bars, Span span) {
+  const Time longest_gap = std::max(6 * kDay, 5 * TypicalInterval(bars, span) / 2);
   std::vector<std::string> lines;
-  const auto look_for = [&](const char* what, auto holds) {
-    int count = 0;
-    Span where;
-    for (int row = 1; row < bars.size(); ++row) {
-      if (!holds(row)) continue;
-      where = {count++ == 0 ? row : where.begin, row + 1};
-    }
-    if (count == 0) return;
-    lines.push_back(absl::StrCat(
-        what, ": ", count,
-        count == 1 ? ", on " + bars.Label(where.begin) : ", from " + Describe(bars, where)));
-  };
-  look_for("gaps longer than a holiday", [&](int row) {
-    return bars.time[row] - bars.time[row - 1] > std::max(6 * kDay, 5 * interval / 2);
-  });
-  look_for("jumps that look like splits", [&](int row) { return LooksLikeSplit(bars, row); });
-  look_for("flat filler bars", [&](int row) {
+  LookFor("gaps longer than a holiday", bars, span, lines,
+          [&](int row) { return bars.time[row] - bars.time[row - 1] > longest_gap; });
+  LookFor("jumps that look like splits", bars, span, lines,
+          [&](int row) { return LooksLikeSplit(bars, row); });
+  LookFor("flat filler bars", bars, span, lines, [&](int row) {
     return bars.close[row] == bars.close[row - 1] && bars.high[row] == bars.close[row] &&
            bars.low[row] == bars.close[row] && bars.volume[row] == 0;
   });
-  look_for("missing opens", [&](int row) { return opens[row] == Open::kMissing; });
-  look_for("opens that only repeat a close",
-           [&](int row) { return opens[row] == Open::kRepeated; });
-  look_for("closes outside the bar's range", [&](int row) {
+  LookFor("closes outside the bar's range", bars, span, lines, [&](int row) {
     return bars.low[row] > 0 && bars.high[row] > 0 &&
            (bars.close[row] > 1.001 * bars.high[row] || 1.001 * bars.close[row] < bars.low[row]);
   });
+  return lines;
+}
+
+std::vector<std::string> AllSuspicions(const Bars& bars) {
+  std::vector<std::string> lines = Suspicions(bars, bars.all());
+  const std::vector<Open> opens = JudgeOpens(bars, TypicalInterval(bars, bars.all()));
+  LookFor("missing opens", bars, bars.all(), lines,
+          [&](int row) { return opens[row] == Open::kMissing; });
+  LookFor("opens that only repeat a close", bars, bars.all(), lines,
+          [&](int row) { return opens[row] == Open::kRepeated; });
   return lines;
 }
 

@@ -158,6 +158,11 @@ absl::StatusOr<std::vector<Walk>> PlanWalks(const Bars& bars, int first_row,
                     " are needed", test_begin ? ", from " + FormatTime(*test_begin) : "",
                     ". The file runs from ", Describe(bars, bars.all()));
   }
+  if (!single && train_dates.end && train.end < test.begin) {
+    return BadInput("each walk trains up to its own test, so the training span ",
+                    settings.split_train,
+                    " cannot end before the test begins; leave its end empty");
+  }
   if (!single && test_begin && earliest < test.begin) {
     return WalkForward(bars, earliest, *test_begin, test, settings);
   }

@@ -67,6 +67,7 @@ std::string EncodeModel(const Model& model) {
   message.set_seen_from(model.seen_from);
   message.set_seen_until(model.seen_until);
   message.set_test_from(model.test_from);
+  if (model.long_since) message.set_long_since(*model.long_since);
   const Scaling& scaling = model.ensemble.scaling;
   message.mutable_offsets()->Assign(scaling.offsets.begin(), scaling.offsets.end());
   message.mutable_scales()->Assign(scaling.scales.begin(), scaling.scales.end());
@@ -92,6 +93,7 @@ absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
   model.seen_from = message.seen_from();
   model.seen_until = message.seen_until();
   model.test_from = message.test_from();
+  if (message.has_long_since()) model.long_since = message.long_since();
   model.ensemble.scaling = {{message.offsets().begin(), message.offsets().end()},
                             {message.scales().begin(), message.scales().end()}};
   ABSL_RETURN_IF_ERROR(ApplyToml(message.settings(), "its settings", model.settings));

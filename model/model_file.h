@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "common/settings.h"
@@ -27,6 +28,9 @@ struct Model {
   Time test_from = 0;
   std::vector<InputColumn> columns;
   Ensemble ensemble;
+
+  // Swing: if earlier walks left the ensemble long, the bar at which they decided to buy.
+  std::optional<Time> long_since;
 
   int Width() const;  // Of the columns together.
 };

@@ -183,6 +183,7 @@ Value IntradayVote(Graph& graph, const std::vector<Choices>& sides, VotingRule r
 
 std::string DescribeInputs(const Model& model) {
   std::vector<std::string> parts;
+  parts.reserve(model.columns.size() + 2);
   for (const InputColumn& column : model.columns) {
     parts.push_back(column.length == 1
                         ? column.name

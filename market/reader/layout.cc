@@ -92,7 +92,11 @@ class Finder {
       if (layout_[role] >= 0) continue;
       ABSL_RETURN_IF_ERROR(FindByName(role, candidates));
     }
-    if (layout_[Role::kClose] < 0) std::swap(layout_[Role::kClose], layout_[Role::kAdjusted]);
+    if (layout_[Role::kClose] < 0 && layout_[Role::kAdjusted] >= 0) {
+      // Without the quoted close, the other prices cannot be brought to the adjusted one's scale.
+      std::swap(layout_[Role::kClose], layout_[Role::kAdjusted]);
+      layout_[Role::kOpen] = layout_[Role::kHigh] = layout_[Role::kLow] = -1;
+    }
     if (layout_[Role::kClose] < 0) FindByPlace(candidates);
     if (layout_[Role::kClose] < 0) return NotFound(Role::kClose);
     return layout_;

@@ -60,7 +60,7 @@ std::optional<std::string> ConsumeWholePart(std::string_view& text, char thousan
     const bool more = absl::ConsumePrefix(&text, {&thousands, 1}) || ConsumeAny(text, kBlanks) ||
                       ConsumeAny(text, kApostrophes);
     if (!more) return first || length == 3 ? std::optional(digits) : std::nullopt;
-    if (length > 3 || length < (first ? 1 : 2) || digits.front() == '0') return std::nullopt;
+    if (length > 3 || length < (first ? 1U : 2U) || digits.front() == '0') return std::nullopt;
   }
 }
 

@@ -18,7 +18,19 @@ namespace {
 constexpr std::array kPriceRoles = {Role::kClose, Role::kOpen, Role::kHigh, Role::kLow,
                                     Role::kAdjusted};
 
-// The first price that parses under only one mark settles it.
+// Whether the closes, read with this mark, ever leap a hundredfold from one row to the next.
+bool Leaps(const Cells& closes, Decimal decimal) {
+  double before = 0;
+  for (int row = 0; row < closes.size(); ++row) {
+    const double close = ParseNumber(closes[row], decimal).value_or(0);
+    if (close <= 0) continue;
+    if (before > 0 && std::max(close, before) > 100 * std::min(close, before)) return true;
+    before = close;
+  }
+  return false;
+}
+
+// The first price that parses under only one mark settles it. Failing that, 995 beside 1.005 does.
 absl::StatusOr<Decimal> SettleDecimal(const Sheet& sheet, const Layout& layout,
                                       const TimeColumn& times) {
   std::string doubtful;
@@ -33,8 +45,13 @@ absl::StatusOr<Decimal> SettleDecimal(const Sheet& sheet, const Layout& layout,
         doubtful = absl::StrCat(sheet.Line(row), ": \"", cell);
     }
   }
+  if (doubtful.empty()) return Decimal::kPoint;
+  const Cells& closes = sheet.columns[layout[Role::kClose]];
+  if (const bool leaps = Leaps(closes, Decimal::kPoint); leaps != Leaps(closes, Decimal::kComma)) {
+    return leaps ? Decimal::kComma : Decimal::kPoint;
+  }
   // Semicolons are the habit of countries that write decimal commas, but not of them alone.
-  if (doubtful.empty() || sheet.delimiter != ';') return Decimal::kPoint;
+  if (sheet.delimiter != ';') return Decimal::kPoint;
   return BadInput(doubtful, "\" may hold a decimal mark or a thousands mark, and no other price ",
                   "settles it; use --set data.decimal=point or comma");
 }
@@ -135,7 +152,7 @@ class SeriesReader {
   double Adjustment(double close, double adjusted) {
     constexpr double kJitter = 2e-5;
     const double before = bars_.adjustment.empty() ? 1 : bars_.adjustment.back();
-    if (!settings_.data_adjust || close <= 0 || adjusted <= 0) return before;
+    if (close <= 0 || adjusted <= 0) return before;
     if (first_ratio_ == 0) first_ratio_ = adjusted / close;
     const double now = adjusted / close / first_ratio_;
     return std::abs(now / before - 1) < kJitter ? before : now;
@@ -220,8 +237,10 @@ std::string Listed(std::vector<std::string> symbols) {
 }
 
 absl::StatusOr<PriceFile> Interpret(const Sheet& sheet, const Settings& settings) {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<Layout> layouts,
-                        FindLayouts(sheet, settings.data_columns));
+  ABSL_ASSIGN_OR_RETURN(std::vector<Layout> layouts, FindLayouts(sheet, settings.data_columns));
+  for (Layout& layout : layouts) {
+    if (!settings.data_adjust) layout[Role::kAdjusted] = -1;
+  }
   const Layout& first = layouts.front();
   ABSL_ASSIGN_OR_RETURN(
       const TimeColumn times,

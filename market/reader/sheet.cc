@@ -33,7 +33,7 @@ absl::StatusOr<std::string> Gunzip(std::string_view bytes) {
   return BadInput("it unpacks to more than the limit of ", kMaxFileBytes >> 20, " MiB");
 }
 
-absl::StatusOr<std::shared_ptr<arrow::Buffer>> ToUtf8(std::string_view bytes,
+absl::StatusOr<std::shared_ptr<arrow::Buffer>> ToUtf8(const std::string& bytes,
                                                       const std::string& encoding) {
   UErrorCode error = U_ZERO_ERROR;
   const auto size = static_cast<int32_t>(bytes.size());

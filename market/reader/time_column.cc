@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <ctime>
 
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
@@ -159,11 +160,16 @@ TimeColumn ReadFormatted(const Cells& cells, const std::string& format) {
   TimeColumn column{std::vector<Time>(cells.size(), kNoTime), std::vector<int>(cells.size()),
                     format};
   for (int row = 0; row < cells.size(); ++row) {
-    absl::Time time;
-    if (absl::ParseTime(format, cells[row], &time, nullptr) && time > absl::InfinitePast() &&
-        time < absl::InfiniteFuture()) {
-      column.time[row] = absl::ToUnixSeconds(time);
-    }
+    const std::string text(cells[row]);
+    std::tm parts{};
+    parts.tm_mday = 1;
+    const char* rest = strptime(text.c_str(), format.c_str(), &parts);
+    if (rest == nullptr || *rest != '\0') continue;
+    const absl::CivilSecond time(1900 + parts.tm_year, 1 + parts.tm_mon, parts.tm_mday,
+                                 parts.tm_hour, parts.tm_min, parts.tm_sec);
+    if (time.day() != parts.tm_mday) continue;  // The 30th of February.
+    column.time[row] = ToTime(time);
+    column.utc_offset[row] = static_cast<int>(parts.tm_gmtoff);
   }
   return column;
 }
@@ -199,9 +205,10 @@ absl::StatusOr<TimeColumn> ReadTimes(const Sheet& sheet, int column, int clock,
   if (clock < 0) return times;
   const Cells& cells = sheet.columns[clock];
   // Without colons, a spreadsheet drops leading zeros: in a column of HHMMSS, 500 is 00:05:00.
-  size_t width = 4;
+  size_t width = 2;
   for (int row = 0; row < cells.size(); ++row) {
-    if (times.time[row] != kNoTime && cells[row].size() > 4) width = 6;
+    if (times.time[row] != kNoTime)
+      width = std::clamp<size_t>((cells[row].size() + 1) / 2 * 2, width, 6);
   }
   for (int row = 0; row < cells.size(); ++row) {
     if (times.time[row] == kNoTime || cells[row].empty()) continue;

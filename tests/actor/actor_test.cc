@@ -38,7 +38,7 @@ TEST(NStep, AgreesWithTheDefinitionAtBothKindsOfEnding) {
 }
 
 Plan SmallPlan(Strings assignments) {
-  assignments.push_back("ensemble.seeds=2");
+  assignments.emplace_back("ensemble.seeds=2");
   return PlanFor(Synthesize({.bars = 300}).bars, With(assignments));
 }
 

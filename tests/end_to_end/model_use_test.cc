@@ -28,7 +28,7 @@ class UsingAModel : public testing::TestWithParam<size_t> {
   void SetUp() override {
     Strings settings = case_.settings;
     settings.insert(settings.end(), {"train.refit=true", "train.l1=0"});
-    summary_ = Train(Prices(kRows), scratch_ / "run", Quick(settings));
+    Train(Prices(kRows), scratch_ / "run", Quick(settings));
   }
 
   fs::path Prices(int rows) const {
@@ -45,7 +45,6 @@ class UsingAModel : public testing::TestWithParam<size_t> {
   Case case_ = Cases()[GetParam()];
   SynthMarket market_ = Synthesize(
       {.bars = kRows * case_.bars_per_row, .overnight = 0.2, .interval = case_.interval});
-  nlohmann::json summary_;
 };
 
 TEST_P(UsingAModel, SignalsOnAGrowingFileAreTheBacktestsDecisions) {
@@ -81,7 +80,7 @@ TEST_P(UsingAModel, ABacktestRepeatsTheRunAndKnowsWhatTheModelHasSeen) {
 
 TEST_P(UsingAModel, RefittingLeavesTheTestedModelAsItWas) {
   Strings settings = case_.settings;
-  settings.push_back("train.l1=0");
+  settings.emplace_back("train.l1=0");
   Train(Prices(kRows), scratch_ / "plain", Quick(settings));
   EXPECT_TRUE(Contents(scratch_ / "plain/model.apex") == Contents(scratch_ / "run/model.apex"));
   const auto signal = nlohmann::json::parse(
@@ -104,6 +103,22 @@ TEST_P(UsingAModel, WhatDoesNotFitIsRefused) {
 
 INSTANTIATE_TEST_SUITE_P(, UsingAModel, testing::Range<size_t>(0, Cases().size()),
                          [](const auto& test) { return Cases()[test.param].name; });
+
+TEST(WalkForward, SignalsKnowThePositionCarriedIntoTheLastWalk) {
+  const Scratch scratch;
+  const SynthMarket market = Synthesize({.bars = 900, .drift = 0.004});
+  Train(scratch.Write("p.csv", ToCsv(market)), scratch / "run",
+        Quick({"walk.mode=rolling", "walk.train_days=400", "walk.validation_days=100",
+               "walk.test_days=300", "ensemble.threshold=1"}));
+  auto equity = ReadColumns(scratch / "run/equity.csv");
+  ASSERT_EQ(equity["time"].size(), 320);
+  ASSERT_EQ(equity["position"][300], "1");
+  const fs::path prices = scratch.Write("p.csv", ToCsv({FirstBars(market.bars, 881), market.best}));
+  const auto signal = nlohmann::json::parse(
+      Apex({"signal", prices, "--model", scratch / "run/model.apex", "--json"}).out);
+  EXPECT_EQ(signal["held"], 1);
+  EXPECT_EQ(signal["position"].dump(), equity["target"][300]);
+}
 
 TEST(StatedHolding, IsWhatTheVotersAreShown) {
   const Scratch scratch;

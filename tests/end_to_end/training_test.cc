@@ -132,7 +132,7 @@ TEST_F(Training, ARandomWalkWithGapsHasNoEdgeButALeakyCopyOfItDoes) {
   const Strings settings = Quick({"train.updates=1500", "market.fill=next_open"});
   EXPECT_NE(Train(Prices(market), scratch_ / "honest", settings)["verdict"], "edge");
   // Each order now fills at the open of the bar whose close the agent has seen.
-  std::shift_right(market.bars.open.begin(), market.bars.open.end(), 1);
+  market.bars.open.insert(market.bars.open.begin(), 100);
   EXPECT_EQ(Train(Prices(market, "leaky.csv"), scratch_ / "leaky", settings)["verdict"], "edge");
 }
 

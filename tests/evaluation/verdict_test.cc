@@ -68,6 +68,15 @@ TEST(Verdict, BeingLongInARisingMarketIsNoEdgeAndIsFlagged) {
   EXPECT_TRUE(judged.verdict.constant);
 }
 
+TEST(Verdict, ARuinIsNoEdgeAndHasNoSharpeRatio) {
+  const Bars bars = Synthesize({.pattern = Pattern::kNone, .bars = 500, .drift = -0.002}).bars;
+  const Judged judged =
+      JudgeTargets(bars, [](int) { return 1; }, {"market.point_value=50", "market.capital=500"});
+  EXPECT_EQ(judged.verdict.finding, Finding::kNoEdge);
+  EXPECT_THAT(judged.verdict.reason, HasSubstr("lost all of its capital"));
+  EXPECT_TRUE(std::isnan(Measure(judged.track, {bars, judged.track.span, {}}).sharpe));
+}
+
 TEST(Verdict, MoreLooksNeedMoreEvidenceAndAShortTestHasNone) {
   const SynthMarket market = Synthesize({.bars = 500});
   const auto best = [&](int row) { return market.best[row]; };

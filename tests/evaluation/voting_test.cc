@@ -146,7 +146,7 @@ TEST(OutOfSample, CarriesASwingPositionFromWalkToWalk) {
 }
 
 TEST(VotesFile, ARowIsTradedOnItsOwnDayAndFaultsAreNamed) {
-  Settings settings = With({"market.style=intraday"});
+  Settings settings = With({"market.style=intraday", "data.date_format=%Y%m%d"});
   const Market market = Must(MakeMarket(WeekdayBars(std::vector<double>(12, 100)), settings));
   const Scratch scratch;
   const auto read = [&](const std::string& rows) {

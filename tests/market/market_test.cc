@@ -139,6 +139,8 @@ TEST(Walks, RefusalsNameTheCause) {
               IsBadInput("is empty: the file runs from 2000-01-01"));
   EXPECT_THAT(WalksFor({"split.test=2003:2002"}), IsBadInput("ends before it begins"));
   EXPECT_THAT(WalksFor({"split.test=2002-02-30:"}), IsBadInput("must be two dates"));
+  EXPECT_THAT(WalksFor({"walk.mode=rolling", "split.train=2000:2002", "split.test=2004:"}),
+              IsBadInput("leave its end empty"));
   EXPECT_THAT(WalksFor({}, 150), IsBadInput("too few bars"));
   EXPECT_THAT(WalksFor({"split.train=2000:2010"}), IsBadInput("too few bars to test"));
 }

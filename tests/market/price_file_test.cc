@@ -120,6 +120,24 @@ TEST(PriceFile, OrdersTimesOfDayByTheClock) {
       std::vector<double>({1, 2}));
 }
 
+TEST(PriceFile, HoursAloneAndFormatsWithOffsetsKeepTheFilesClock) {
+  EXPECT_EQ(Must(Read("Date,Hour,Close\n2020-01-13,9,1\n2020-01-13,16,2\n")).time[0],
+            At("2020-01-13T09"));
+  EXPECT_EQ(Must(Read("Date,Time,Close\n2020-01-13,5,1\n2020-01-13,1630,2\n")).time[0],
+            At("2020-01-13T00:05"));
+  EXPECT_EQ(
+      Must(Read("Date,Close\n2020-01-13 00:00 +0900,1\n", {"data.date_format=%Y-%m-%d %H:%M %z"}))
+          .time[0],
+      At("2020-01-13"));
+}
+
+TEST(PriceFile, PricesOnDifferentScalesAreNeverMixed) {
+  EXPECT_EQ(Must(Read("Date,Open,Adj Close\n2020-01-13,100,90\n")).open[0], 0);
+  EXPECT_EQ(Must(Read("Date,Close\n2020-01-13,995\n2020-01-14,1.005\n")).close[1], 1005);
+  EXPECT_TRUE(Must(Read("Date,Close,Adj Close\n2020-01-13,100,-1\n", {"data.adjust=false"}))
+                  .faults.empty());
+}
+
 TEST(PriceFile, SettlesDayOrMonthFirstFromTheSpacing) {
   std::string monthly = "Date,Close\n";
   for (int i = 0; i < 30; ++i) absl::StrAppend(&monthly, i % 12 + 1, "/1/", 2010 + i / 12, ",5\n");
@@ -219,7 +237,7 @@ TEST(Numbers, ThousandsMarksMustStandInTheirPlaces) {
 TEST(Suspicions, FindASplitAndAGap) {
   Bars bars = WeekdayBars({100, 101, 50, 51});
   bars.time[3] += 4 * kWeek;
-  EXPECT_THAT(Suspicions(bars),
+  EXPECT_THAT(AllSuspicions(bars),
               testing::ElementsAre("gaps longer than a holiday: 1, on 2020-02-06",
                                    "jumps that look like splits: 1, on 2020-01-08"));
 }
