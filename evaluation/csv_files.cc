@@ -3,7 +3,10 @@
 #include <format>
 #include <iterator>
 
+#include "common/files.h"
+
 namespace apex {
+namespace {
 
 std::string EquityCsv(const Bars& bars, const Track& strategy, const Track& buy_and_hold) {
   std::string csv = "time,target,position,equity,buy_and_hold\n";
@@ -24,6 +27,17 @@ std::string TradesCsv(const Bars& bars, const Track& track) {
                    trade.exit_price, trade.costs, trade.profit);
   }
   return csv;
+}
+
+}  // namespace
+
+absl::Status WriteCsvFiles(const std::filesystem::path& folder, const Bars& bars,
+                           const TestRecord& record, const Track& buy_and_hold) {
+  ABSL_RETURN_IF_ERROR(
+      WriteFile(folder / "equity.csv", EquityCsv(bars, record.strategy, buy_and_hold)));
+  ABSL_RETURN_IF_ERROR(WriteFile(folder / "trades.csv", TradesCsv(bars, record.strategy)));
+  return record.votes_csv.empty() ? absl::OkStatus()
+                                  : WriteFile(folder / "votes.csv", record.votes_csv);
 }
 
 }  // namespace apex

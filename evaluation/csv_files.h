@@ -1,14 +1,15 @@
-// equity.csv and trades.csv. They hold only times, numbers and our own words, so no cell can be a
-// spreadsheet formula.
+// equity.csv, trades.csv and votes.csv. They hold only times, numbers and our own words, so no cell
+// can be a spreadsheet formula.
 #pragma once
 
-#include <string>
+#include <filesystem>
 
-#include "evaluation/backtest.h"
+#include "evaluation/out_of_sample.h"
 
 namespace apex {
 
-std::string EquityCsv(const Bars& bars, const Track& strategy, const Track& buy_and_hold);
-std::string TradesCsv(const Bars& bars, const Track& track);
+// There is no votes.csv where nothing voted.
+absl::Status WriteCsvFiles(const std::filesystem::path& folder, const Bars& bars,
+                           const TestRecord& record, const Track& buy_and_hold);
 
 }  // namespace apex

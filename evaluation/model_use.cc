@@ -36,6 +36,21 @@ Account Replay(const Simulator& simulator, int bought, Span span, Electorate& vo
   return last;
 }
 
+// The same, without going through a long history. Where the voters see only the position, and
+// starting flat or long a while ago both end alike, nothing earlier can matter. That leaves out
+// futures, whose account may have been ruined.
+Account ReplayRecent(const Settings& settings, const Simulator& simulator, int bought, Span span,
+                     Electorate& votes, VotingRule rule) {
+  const bool forgets = !settings.features_open_profit && settings.market_point_value == 0;
+  for (int length = 64; forgets && length < span.size() / 2; length *= 4) {
+    const Span recent{span.end - length, span.end};
+    const Account from_flat = Replay(simulator, recent.begin, recent, votes, rule);
+    if (from_flat.position() == Replay(simulator, recent.begin - 1, recent, votes, rule).position())
+      return from_flat;
+  }
+  return Replay(simulator, bought, span, votes, rule);
+}
+
 std::string_view ActionName(Style style, int held, int target) {
   if (style == Style::kIntraday) return Names("SHORT", "OUT", "LONG")[target + 1];
   return Names("SELL", "HOLD", "BUY")[target - held + 1];
@@ -120,7 +135,8 @@ absl::StatusOr<Json> Signal(const Market& market, const Model& model,
   const VotingRule rule = RuleOf(settings);
   NetworkVotes votes(market, settings, model.ensemble, span);
   const int bought = model.long_since ? bars.RowAt(*model.long_since) : span.begin;
-  Account account = replays ? Replay(simulator, bought, span, votes, rule) : Account(rules);
+  Account account =
+      replays ? ReplayRecent(settings, simulator, bought, span, votes, rule) : Account(rules);
   if (holding && holding->position == 1) {
     account.Open(1, {holding->entry_price.value_or(bars.close[last]), bars.adjustment[last]}, last);
   }

@@ -1,6 +1,7 @@
 #include "evaluation/results.h"
 
 #include <algorithm>
+#include <future>
 
 #include "common/files.h"
 #include "evaluation/baselines.h"
@@ -103,6 +104,12 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder, co
   const Rules rules(settings);
   const Yardstick yardstick(bars, test, settings);
 
+  // On a long test these take seconds, and need nothing from the verdict.
+  const Track buy_and_hold = BuyAndHold(market.prices, rules, test);
+  auto csv_files =
+      std::async([&] { return WriteCsvFiles(folder, bars, results.record, buy_and_hold); });
+  auto ensembles = std::async([&] { return EnsemblesJson(results.record, yardstick); });
+
   const Json look = RecordLook(bars, strategy, Measure(strategy, yardstick).sharpe);
   std::vector<double> sharpes =
       results.is_look ? EarlierLooks(folder, bars, look) : std::vector<double>();
@@ -110,14 +117,12 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder, co
   const Verdict verdict = Judge(strategy, market.prices, settings, yardstick,
                                 {static_cast<int>(sharpes.size()), results.overlap});
 
-  std::vector<NamedTrack> tracks = {{"strategy", strategy},
-                                    {"buy_and_hold", BuyAndHold(market.prices, rules, test)}};
+  std::vector<NamedTrack> tracks = {{"strategy", strategy}, {"buy_and_hold", buy_and_hold}};
   if (rules.style == Style::kIntraday)
     tracks.push_back({"long_every_day", Constant(market.prices, rules, test, 1)});
   tracks.push_back({"moving_average", MovingAverage(market.prices, rules, test)});
   if (verdict.random_timing) tracks.push_back({"random_timing", *verdict.random_timing});
   tracks.push_back({"cash", Constant(market.prices, rules, test, 0)});
-  const Track& buy_and_hold = tracks[1].track;
 
   Json summary = {{"format", kSummaryFormat},
                   {"verdict", NameOf(verdict.finding)},
@@ -144,19 +149,15 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder, co
   if (results.rule) summary["test"].update(RuleJson(*results.rule, rules.style));
   for (const auto& [name, track] : tracks) summary["test"][name] = Measure(track, yardstick);
   summary["evidence"] = EvidenceJson(verdict, results.record, yardstick, sharpes);
-  summary["ensembles"] = EnsemblesJson(results.record, yardstick);
+  summary["ensembles"] = ensembles.get();
   summary["walks"] = WalksJson(bars, results, buy_and_hold, rules.style);
   summary.update(results.training);
   if (results.is_look) summary["look"] = look;
 
-  ABSL_RETURN_IF_ERROR(WriteFile(folder / "equity.csv", EquityCsv(bars, strategy, buy_and_hold)));
-  ABSL_RETURN_IF_ERROR(WriteFile(folder / "trades.csv", TradesCsv(bars, strategy)));
-  if (results.rule) {
-    ABSL_RETURN_IF_ERROR(WriteFile(folder / "votes.csv", results.record.votes_csv));
-  }
   ABSL_RETURN_IF_ERROR(
       WriteFile(folder / "report.html",
                 ReportHtml(summary, ChartData(bars, tracks, yardstick), PlainToml(settings))));
+  ABSL_RETURN_IF_ERROR(csv_files.get());
   ABSL_RETURN_IF_ERROR(WriteFile(folder / "summary.json", JsonText(summary)));
   return SummaryText(summary);
 }

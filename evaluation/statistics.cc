@@ -62,12 +62,12 @@ double MultiDqnSortino(std::span<const double> returns) {
 
 SharpeEstimate EstimateSharpe(std::span<const double> returns) {
   const double mean = Mean(returns);
-  const auto moment = [&](int power) {
-    return MeanOf(returns, [&](double r) { return std::pow(r - mean, power); });
-  };
-  const double variance = moment(2);
-  return {Sharpe(returns), static_cast<double>(returns.size()), moment(3) / std::pow(variance, 1.5),
-          moment(4) / (variance * variance)};
+  const auto square = [&](double r) { return (r - mean) * (r - mean); };
+  const double variance = MeanOf(returns, square);
+  return {
+      Sharpe(returns), static_cast<double>(returns.size()),
+      MeanOf(returns, [&](double r) { return square(r) * (r - mean); }) / std::pow(variance, 1.5),
+      MeanOf(returns, [&](double r) { return square(r) * square(r); }) / (variance * variance)};
 }
 
 double ProbabilisticSharpe(const SharpeEstimate& estimate, double benchmark) {

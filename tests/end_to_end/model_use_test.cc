@@ -14,7 +14,10 @@ struct Case {
 
 std::vector<Case> Cases() {
   return {{"Swing", {"features.open_profit=true", "ensemble.threshold=0.7"}, kDay, 1},
-          {"SwingAtTheClose", {"market.fill=close", "network.twin=true"}, kDay, 1},
+          {"SwingAtTheClose",
+           {"market.fill=close", "network.twin=true", "ensemble.threshold=1"},
+           kDay,
+           1},
           {"IntradayFromHours",
            {"market.style=intraday", "features.weeks=2", "ensemble.snapshots=all"},
            3 * kHour,
