@@ -22,6 +22,7 @@ int RunProgram(int argc, char** argv, const char* description,
     try {
       app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
+      if (argc == 1) std::cerr << app.help();
       return app.exit(error) == 0 ? 0 : kExitBadInput;
     }
     status = body();

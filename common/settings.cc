@@ -68,13 +68,15 @@ size_t EditDistance(std::string_view from, std::string_view to) {
 }
 
 absl::StatusOr<const Declaration*> Find(std::string_view name) {
-  // The right key in a wrong or missing section is nearer than most misspellings.
+  // The right key in a wrong section, and then the start of a name, are nearer than a misspelling.
   const std::string_view key = name.substr(name.rfind('.') + 1);
-  const Declaration& nearest =
-      *std::ranges::min_element(Declarations(), {}, [&](const Declaration& declared) {
-        return std::min(2 * EditDistance(name, declared.Name()),
-                        2 * EditDistance(key, declared.key) + 3);
-      });
+  const auto distance = [&](const Declaration& declared) -> size_t {
+    const std::string candidate = key == name ? std::string(declared.key) : declared.Name();
+    if (declared.Name() == name) return 0;
+    if (declared.key == key) return 1;
+    return candidate.starts_with(name) ? 2 : 2 + EditDistance(name, candidate);
+  };
+  const Declaration& nearest = *std::ranges::min_element(Declarations(), {}, distance);
   if (nearest.Name() == name) return &nearest;
   return BadInput("there is no setting ", name, "; did you mean ", nearest.Name(),
                   "? `apex settings` lists them all");

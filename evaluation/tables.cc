@@ -229,6 +229,7 @@ std::string SummaryText(const Json& summary) {
     text += Aligned(Ensembles(summary["ensembles"]), true);
   }
   absl::StrAppend(&text, Aligned(Measures(summary["test"], true), true),
+                  Aligned(Evidence(summary["evidence"]), false),
                   "Verdict: ", absl::AsciiStrToLower(Words(Text(summary["verdict"]))), ". ",
                   Text(summary["verdict_reason"]), "\n");
   return text;

@@ -31,7 +31,8 @@ TEST(Settings, TakeBareStringsNumbersAndArrays) {
 
 TEST(Settings, MistypedNameGetsTheNearest) {
   EXPECT_THAT(Assign("train.updats=5"), IsBadInput("did you mean train.updates?"));
-  EXPECT_THAT(Assign("train.seeds=5"), IsBadInput("did you mean train.seed?"));
+  EXPECT_THAT(Assign("train.seeds=5"), IsBadInput("did you mean ensemble.seeds?"));
+  EXPECT_THAT(Assign("market.cost=5"), IsBadInput("did you mean market.cost_bps?"));
   EXPECT_THAT(Assign("cost_bps=5"), IsBadInput("did you mean market.cost_bps?"));
   Settings settings;
   EXPECT_THAT(
