@@ -15,7 +15,8 @@ struct Case {
 std::vector<Case> Cases() {
   return {{"Swing", {"features.open_profit=true", "ensemble.threshold=0.7"}, kDay, 1},
           {"SwingAtTheClose",
-           {"market.fill=close", "network.twin=true", "ensemble.threshold=1"},
+           {"market.fill=close", "network.twin=true", "ensemble.seeds=5", "train.updates=1500",
+            "ensemble.threshold=0.7"},
            kDay,
            1},
           {"IntradayFromHours",
