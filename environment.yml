@@ -16,6 +16,8 @@ dependencies:
   - libtorch >=2.10,<3 cpu_mkl*
   - libarrow >=22,<27
   - libparquet >=22,<27
+  - prometheus-cpp >=1.3,<2
+  - openssl >=3.2,<4
   - icu >=75,<80
   - cli11 >=2.5,<3
   - tomlplusplus >=3.3,<4

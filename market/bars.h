@@ -23,6 +23,12 @@ struct Fault {
   std::string message;
 };
 
+// A numeric column of the user's own. NaN is missing.
+struct UserColumn {
+  std::string name;
+  std::vector<double> values;
+};
+
 struct Bars {
   std::string symbol;
   std::vector<Time> time;
@@ -37,6 +43,7 @@ struct Bars {
   // price x adjustment is comparable across dividends and splits. It is 1 at the first bar.
   std::vector<double> adjustment;
 
+  std::vector<UserColumn> user_columns;  // Those that features.columns names.
   std::vector<Fault> faults;
 
   int size() const { return static_cast<int>(time.size()); }

@@ -22,6 +22,9 @@ struct FeatureColumn {
 
   int horizon = 1;  // The bars that one value looks back over.
 
+  // A level, such as an RSI, whose training mean is taken off. A return keeps its zero.
+  bool centred = false;
+
   int Newest(int row) const { return newest.empty() ? row : newest[row]; }
 };
 
