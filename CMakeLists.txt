@@ -36,7 +36,8 @@ function(apex_program name)
   install(TARGETS ${name})
 endfunction()
 
-foreach(folder proto common market model replay_server actor evaluation learner cli)
+set(APEX_FOLDERS proto common market model replay_server actor evaluation learner cli)
+foreach(folder IN LISTS APEX_FOLDERS)
   add_subdirectory(${folder})
 endforeach()
 

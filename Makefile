@@ -5,7 +5,7 @@ PYTHON := .env-checks/bin/python
 JOBS ?= $(shell nproc)
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all demo test lint format quality calibration bench clean
+.PHONY: all demo test test-deploy chaos soak lint format quality calibration bench clean
 
 all: build/build.ninja
 	cmake --build build --parallel $(JOBS) --target programs
@@ -33,6 +33,15 @@ calibration: all .env-checks/installed
 
 bench: all .env-peers/installed
 	.env-peers/bin/python benchmarks/speed.py
+
+test-deploy: all .env-checks/installed
+	deploy/test/run
+
+chaos: all .env-checks/installed
+	$(PYTHON) tests/faults/chaos.py
+
+soak: all .env-checks/installed
+	$(PYTHON) tests/faults/soak.py
 
 clean:
 	rm -rf build

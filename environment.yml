@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - cxx-compiler >=1.9,<3
+  - binutils
   - cmake >=3.29,<5
   - ninja >=1.11,<2
   - ccache >=4.10,<5

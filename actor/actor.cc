@@ -1,88 +1,120 @@
 #include "actor/actor.h"
 
-#include <cstring>
-#include <map>
+#include <thread>
 
-#include "actor/block_maker.h"
-#include "common/epsilon.h"
+#include "absl/cleanup/cleanup.h"
+#include "actor/player.h"
 #include "common/log.h"
-#include "common/packed.h"
-#include "common/rpc.h"
+#include "common/role.h"
+#include "market/plan_message.h"
 #include "proto/parameters.grpc.pb.h"
 #include "proto/replay.grpc.pb.h"
 
 namespace apex {
 namespace {
 
+using Assignments = grpc::ClientReaderWriter<proto::Nothing, proto::Assignment>;
+
 class Actor {
  public:
-  Actor(Plan plan, int slot, const std::shared_ptr<grpc::Channel>& replay)
-      : plan_(std::move(plan)),
-        slot_(slot),
-        epsilon_(ActorEpsilon(slot, plan_.settings)),
-        blocks_(proto::Replay::NewStub(replay)->Insert(&context_, &done_)) {
-    ABSL_LOG(INFO) << "slot " << slot_ << " of " << plan_.settings.train_actors << ", epsilon "
-                   << epsilon_;
+  explicit Actor(Role& role) : role_(role) {}
+
+  absl::Status Run(const std::string& learner_address) {
+    while (true) {
+      ABSL_ASSIGN_OR_RETURN(const auto learner, role_.Connect(learner_address, "learner", {}));
+      const absl::StatusOr<proto::Ending> ending = Lease(learner);
+      if (ending.ok()) return StatusOf(*ending);
+      ABSL_RETURN_IF_ERROR(retries_.After(ending.status()));
+    }
   }
 
-  absl::Status Play(const proto::Order& order) {
-    if (order.group() < 0 || order.group() >= std::ssize(plan_.groups)) {
-      return absl::DataLossError("an order names a group that the plan lacks");
+ private:
+  // Works for as long as one lease lasts.
+  absl::StatusOr<proto::Ending> Lease(const std::shared_ptr<grpc::Channel>& learner) {
+    const std::stop_source broken;
+    Call call(broken.get_token());
+    const auto assignments = proto::Parameters::NewStub(learner)->Act(&call);
+    proto::Assignment assignment;
+    if (assignments->Read(&assignment) && assignment.has_lease()) {
+      retries_.NoteProgress();
+      role_.SetReady();
+      ABSL_RETURN_IF_ERROR(Work(*assignments, broken, assignment));
     }
-    const Group& group = plan_.groups[order.group()];
-    BlockMaker& maker =
-        makers_.try_emplace({group.size(), ActionCount(group.front().side)}, plan_, group)
-            .first->second;
-    if (order.weights().size() != maker.weights().size_bytes()) {
-      return absl::DataLossError("an order's weights do not fit its group");
-    }
-    std::memcpy(maker.weights().data(), order.weights().data(), order.weights().size());
+    if (assignment.has_ending()) return assignment.ending();
+    call.TryCancel();
+    return BrokenOff(assignments->Finish(), "learner");
+  }
 
-    for (const int64_t number : order.blocks()) {
-      const Experience& experience = maker.Play(group, number, epsilon_);
-      proto::Block block;
-      block.set_group(order.group());
-      block.set_number(number);
-      block.set_transitions(Pack(experience.transitions));
-      block.set_td_errors(Pack(experience.td_errors));
-      proto::ActorReport& report = *block.mutable_report();
-      report.set_slot(slot_);
-      report.set_epsilon(epsilon_);
-      report.set_transitions(std::ssize(experience.transitions));
-      report.set_random_actions(experience.random_actions);
-      if (!blocks_->Write(block)) return FromGrpc(blocks_->Finish(), "replay server");
+  // Takes the lease in `assignment`, and leaves the learner's last word there. A stream to the
+  // replay server that breaks may have lost blocks, so it ends the lease: the slot's next holder
+  // is given those orders again.
+  absl::Status Work(Assignments& assignments, std::stop_source broken,
+                    proto::Assignment& assignment) {
+    const proto::Lease& lease = assignment.lease();
+    ABSL_ASSIGN_OR_RETURN(const Plan plan, FromProto(lease.plan()));
+    if (lease.slot() < 0 || lease.slot() >= plan.settings.train_actors) {
+      return absl::DataLossError("the lease is for a slot that the plan lacks");
+    }
+    // Only briefly, since the learner may be trying to say that the run is over.
+    constexpr double kSeconds = 4;
+    const auto replay =
+        role_.Connect(lease.replay_address(), "replay server", {}, TicksIn(kSeconds));
+    if (!replay.ok()) return absl::UnavailableError(replay.status().message());
+    Player player(plan, lease.slot());
+
+    Call call;
+    const auto blocks = proto::Replay::NewStub(*replay)->Insert(&call);
+    absl::Status status;
+    bool replay_broke = false;
+    {
+      const std::jthread listener([&] {
+        for (proto::Done done; blocks->Read(&done);) {
+        }
+        broken.request_stop();
+      });
+      const absl::Cleanup hang_up = [&] { call.TryCancel(); };
+      status = PlayOrders(assignments, player, *blocks, assignment);
+      replay_broke = broken.stop_requested();
+    }
+    if (!status.ok() || assignment.has_ending() || !replay_broke) return status;
+    return BrokenOff(blocks->Finish(), "replay server");
+  }
+
+  absl::Status PlayOrders(Assignments& assignments, Player& player,
+                          grpc::ClientReaderWriter<proto::Block, proto::Done>& blocks,
+                          proto::Assignment& assignment) {
+    for (Stopwatch watch; assignments.Read(&assignment) && assignment.has_order();) {
+      watch.Lap(on_learner_);
+      ABSL_RETURN_IF_ERROR(player.Play(assignment.order(), [&](const proto::Block& block) {
+        watch.Lap(busy_);
+        const bool sent = blocks.Write(block);
+        watch.Lap(on_replay_);
+        return sent;
+      }));
     }
     return absl::OkStatus();
   }
 
- private:
-  Plan plan_;
-  int slot_;
-  double epsilon_;
-  grpc::ClientContext context_;
-  proto::Done done_;
-  std::unique_ptr<grpc::ClientWriter<proto::Block>> blocks_;
-  std::map<std::pair<size_t, int>, BlockMaker> makers_;  // By agents and actions.
+  Role& role_;
+  Retries retries_;
+  Counter& busy_ = BusySeconds("actor");
+  Counter& on_learner_ = WaitSeconds("actor", "learner");
+  Counter& on_replay_ = WaitSeconds("actor", "replay");
 };
 
 }  // namespace
 
-absl::Status RunActor(const std::string& learner_address) {
+absl::Status RunActor(const RoleOptions& options, const std::string& learner_address) {
+  ABSL_ASSIGN_OR_RETURN(Role role, Role::Start("actor", options));
   PrepareComputeThread();
-  ABSL_ASSIGN_OR_RETURN(const auto learner, Connect(learner_address, "learner"));
-  grpc::ClientContext context;
-  const auto assignments = proto::Parameters::NewStub(learner)->Act(&context, {});
-  proto::Assignment assignment;
-  if (assignments->Read(&assignment)) {
-    const proto::Lease& lease = assignment.lease();
-    ABSL_ASSIGN_OR_RETURN(Plan plan, FromProto(lease.plan()));
-    ABSL_ASSIGN_OR_RETURN(const auto replay, Connect(lease.replay_address(), "replay server"));
-    Actor actor(std::move(plan), lease.slot(), replay);
-    while (assignments->Read(&assignment)) ABSL_RETURN_IF_ERROR(actor.Play(assignment.order()));
+  std::unique_ptr<grpc::Server> health;
+  if (!options.listen.empty()) {
+    ABSL_ASSIGN_OR_RETURN(health, role.Serve({}));
   }
-  ABSL_RETURN_IF_ERROR(FromGrpc(assignments->Finish(), "learner"));
+  absl::Status ending = Actor(role).Run(learner_address);
+  if (health) StopServing(*health);
   ABSL_LOG(INFO) << "the run is over";
-  return absl::OkStatus();
+  return ending;
 }
 
 }  // namespace apex

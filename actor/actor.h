@@ -1,14 +1,14 @@
 // The actor process: leases a slot, then plays each order and streams the blocks to the replay
-// server.
+// server. When it loses either peer it gives up the lease, and asks for another.
 #pragma once
 
 #include <string>
 
-#include "common/status.h"
+#include "common/role_options.h"
 
 namespace apex {
 
-// Returns when the run is over.
-absl::Status RunActor(const std::string& learner_address);
+// Returns how the run ended.
+absl::Status RunActor(const RoleOptions& options, const std::string& learner_address);
 
 }  // namespace apex

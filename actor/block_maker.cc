@@ -22,14 +22,22 @@ BlockMaker::BlockMaker(const Plan& plan, const Group& like)
 
 BlockMaker::Lane BlockMaker::StartLane(const Agent& agent, int64_t block, int lane) const {
   Random random(Purpose::kActing, {plan_.settings.train_seed, agent.number, block, lane});
-  const Span rows = plan_.courses[agent.walk].rows;
-  const int row = rows.begin + random.Below(rows.size() - step_count_ + 1);
+  // Every row with room for a whole lane after it is an equally likely start.
+  const std::vector<Stretch>& stretches = plan_.courses[agent.walk].stretches;
+  const auto starts_before = [&](const Stretch& stretch) {
+    return stretch.rows_before - static_cast<int>(&stretch - stretches.data()) * (step_count_ - 1);
+  };
+  const int start = random.Below(starts_before(stretches.back()) + stretches.back().rows.size() -
+                                 step_count_ + 1);
+  const Stretch& stretch = *(std::ranges::upper_bound(stretches, start, {}, starts_before) - 1);
+  const Span rows = stretch.rows;
+  const int row = rows.begin + start - starts_before(stretch);
   Account account(rules_);
   if (rules_.style == Style::kSwing && random.Below(2) == 1) {
     constexpr int kLongestHolding = 32;
     simulator_.Execute(account, 1, std::max(rows.begin, row - random.Below(kLongestHolding)) - 1);
   }
-  return {random, account, row};
+  return {random, account, row, stretch.volatility};
 }
 
 std::span<LaneStep> BlockMaker::StepsOf(int agent, int lane) {
@@ -54,7 +62,6 @@ void BlockMaker::Look(const Group& group, int step) {
 void BlockMaker::Act(const Group& group, int step, double epsilon) {
   for (int agent = 0; agent < std::ssize(group); ++agent) {
     const Side side = group[agent].side;
-    const double volatility = plan_.courses[group[agent].walk].volatility;
     for (int index = 0; index < lane_count_; ++index) {
       Lane& lane = lanes_[agent * lane_count_ + index];
       LaneStep& state = StepsOf(agent, index)[step];
@@ -69,7 +76,8 @@ void BlockMaker::Act(const Group& group, int step, double epsilon) {
       state.action_q = q_.Q(agent, index, state.action);
       const auto [reward, terminal] = simulator_.Step(
           lane.account, TargetOf(side, state.action, lane.account.position()), lane.row++);
-      state.reward = static_cast<float>(reward / volatility);
+      experience_.log_return += reward;
+      state.reward = static_cast<float>(reward / lane.volatility);
       state.terminal = terminal;
       if (terminal) lane.account = Account(rules_);
     }
@@ -82,6 +90,7 @@ const Experience& BlockMaker::Play(const Group& group, int64_t block, double eps
     for (int lane = 0; lane < lane_count_; ++lane) lanes_.push_back(StartLane(agent, block, lane));
   }
   experience_.random_actions = 0;
+  experience_.log_return = 0;
   for (int step = 0; step <= step_count_; ++step) {
     Look(group, step);
     Act(group, step, epsilon);

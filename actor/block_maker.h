@@ -17,6 +17,7 @@ struct Experience {
   std::vector<Transition> transitions;  // [agent][lane][step]
   std::vector<float> td_errors;
   int64_t random_actions = 0;
+  double log_return = 0;  // Of all steps together.
 };
 
 class BlockMaker {
@@ -34,6 +35,7 @@ class BlockMaker {
     Random random;
     Account account;
     int row;
+    double volatility;
   };
 
   Lane StartLane(const Agent& agent, int64_t block, int lane) const;

@@ -1,14 +1,17 @@
 #include "actor/actor.h"
 #include "common/program.h"
-#include "common/rpc.h"
 
 namespace apex {
 namespace {
 
 ProgramBody Declare(CLI::App& app) {
   const auto learner = std::make_shared<std::string>(kDefaultLearnerAddress);
-  app.add_option("--learner", *learner, "The learner's address")->capture_default_str();
-  return [=] { return RunActor(*learner); };
+  const auto options = std::make_shared<RoleOptions>();
+  app.add_option("--learner", *learner, "The learner's address")
+      ->type_name("ADDRESS")
+      ->capture_default_str();
+  AddRoleOptions(app, *options);
+  return [=] { return RunActor(*options, *learner); };
 }
 
 }  // namespace

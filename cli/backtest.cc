@@ -5,10 +5,10 @@
 #include "common/files.h"
 #include "evaluation/baselines.h"
 #include "evaluation/model_use.h"
-#include "evaluation/network_votes.h"
 #include "evaluation/results.h"
 #include "evaluation/votes_file.h"
 #include "market/reader/price_file.h"
+#include "model/q_function.h"
 
 namespace apex {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Arguments {
-  fs::path prices;
+  Paths prices;
   fs::path out;
   fs::path model;
   fs::path votes;
@@ -24,40 +24,28 @@ struct Arguments {
   SettingsOptions settings;
 };
 
-// The part of the span that --test names, or of the file, that lies within `possible`.
-absl::StatusOr<Span> TestSpan(const Market& market, const Settings& settings, Span possible,
-                              int history) {
-  ABSL_ASSIGN_OR_RETURN(Span span, FindSpan(market.bars, settings.split_test, "test"));
+// On the part of the span that --test names, or of the calendar, that lies within `possible`.
+absl::StatusOr<Portfolio> PortfolioToTest(const Universe& universe, const Settings& settings,
+                                          Span possible, bool features) {
+  const Bars& calendar = universe.calendar;
+  ABSL_ASSIGN_OR_RETURN(Span span, FindSpan(calendar, settings.split_test, "test"));
   span = {std::max(span.begin, possible.begin), std::min(span.end, possible.end)};
   if (span.size() < 2) {
     return BadInput(
         "too few bars to test on: ", std::max(0, span.size()), " where 2 are needed",
-        possible.size() > 0 ? ". Trading is possible from " + Describe(market.bars, possible) : "");
+        possible.size() > 0 ? ". Trading is possible from " + Describe(calendar, possible) : "");
   }
-  ABSL_RETURN_IF_ERROR(CheckFaults(market.bars, span, history));
-  ABSL_RETURN_IF_ERROR(CheckTradable(market, span, settings));
-  return span;
+  ABSL_RETURN_IF_ERROR(CheckDates(universe, span, settings, features));
+  return Portfolio::Make(universe, span, settings, features);
 }
 
-absl::StatusOr<Market> MarketWithoutModel(const fs::path& prices, Settings& settings) {
-  ABSL_ASSIGN_OR_RETURN(Bars bars, ReadBars(prices, settings));
-  return MakeMarket(std::move(bars), settings);
-}
-
-void Trade(const Market& market, const Settings& settings, Span span, Electorate& electorate,
-           int seeds, Results& results) {
-  OutOfSample test(market, settings, span, seeds);
-  test.Advance(span.end, electorate, results.rule.emplace(RuleOf(settings)));
-  results.record = std::move(test).Finish();
-}
-
-absl::Status Write(const Arguments& arguments, const Market& market, const Settings& settings,
+absl::Status Write(const Arguments& arguments, const Portfolio& portfolio, const Settings& settings,
                    Results& results) {
   results.prices = arguments.prices;
   ABSL_RETURN_IF_ERROR(MakeOutputFolder(arguments.out));
   ABSL_RETURN_IF_ERROR(WriteFile(arguments.out / "settings.toml", CommentedToml(settings)));
   ABSL_ASSIGN_OR_RETURN(const std::string text,
-                        WriteResults(arguments.out, market, settings, results));
+                        WriteResults(arguments.out, portfolio, settings, results));
   std::cout << text << "Report:  " << (arguments.out / "report.html").string() << '\n';
   return absl::OkStatus();
 }
@@ -66,25 +54,31 @@ absl::Status TestModel(const Arguments& arguments) {
   PrepareComputeThread();
   ABSL_ASSIGN_OR_RETURN(Model model, ReadModel(arguments.model));
   ABSL_ASSIGN_OR_RETURN(Settings settings, arguments.settings.Load(model.settings));
-  ABSL_ASSIGN_OR_RETURN(Market market, MarketForModel(arguments.prices, settings, model));
-  const Bars& bars = market.bars;
-  const int history = market.features.first_row;
-  Span possible{history + (settings.market_style == Style::kIntraday ? 1 : 0), bars.size()};
-  const int unseen = bars.RowAt(model.test_from);
-  if (settings.split_test.empty() && unseen + 2 <= bars.size())
+  ABSL_ASSIGN_OR_RETURN(Universe universe, UniverseForModel(arguments.prices, settings, model));
+  const Bars& calendar = universe.calendar;
+  Span possible{universe.FirstDate() + (settings.market_style == Style::kIntraday ? 1 : 0),
+                calendar.size()};
+  const int unseen = calendar.RowAt(model.test_from);
+  if (settings.split_test.empty() && unseen + 2 <= calendar.size()) {
     possible.begin = std::max(possible.begin, unseen);
-  ABSL_ASSIGN_OR_RETURN(const Span span, TestSpan(market, settings, possible, history));
+  }
+  ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio,
+                        PortfolioToTest(universe, settings, possible, true));
 
   Results results;
   results.strategy =
       absl::StrCat(arguments.model.filename().string(), ", ", DescribeVoters(model.ensemble));
-  results.fill = SettleFill(market, {}, settings);  // The model settled it in training.
-  const Span seen{std::max(span.begin, bars.RowAt(model.seen_from)),
-                  std::min(span.end, bars.RowAt(model.seen_until + 1))};
-  if (seen.size() > 0) results.overlap = Describe(bars, seen);
-  NetworkVotes votes(market, settings, model.ensemble, DecisionRows(span, settings.market_style));
-  Trade(market, settings, span, votes, settings.ensemble_seeds, results);
-  return Write(arguments, market, settings, results);
+  results.fill = SettleFill(universe, {}, settings);  // The model settled it in training.
+  // A day is the same day at whatever hour a vendor stamps it.
+  const Time unit = IsDailyOrLonger(model.bar_interval) ? kDay : 1;
+  const Span seen{
+      std::max(portfolio.dates.begin, calendar.RowAt(FloorTo(model.seen_from, unit))),
+      std::min(portfolio.dates.end, calendar.RowAt(FloorTo(model.seen_until, unit) + unit))};
+  if (seen.size() > 0) results.overlap = Describe(calendar, seen);
+  PortfolioTest test(portfolio);
+  test.Advance(portfolio.dates.end, model.ensemble, results.rule.emplace(RuleOf(settings)));
+  results.records = std::move(test).Finish();
+  return Write(arguments, portfolio, settings, results);
 }
 
 absl::Status TestVotes(const Arguments& arguments) {
@@ -92,40 +86,52 @@ absl::Status TestVotes(const Arguments& arguments) {
   paper.market_style = Style::kIntraday;
   ABSL_ASSIGN_OR_RETURN(Settings settings, arguments.settings.Load(paper));
   if (settings.market_style != Style::kIntraday) {
-    return BadInput(
-        "a votes row is traded from its day's open to its close, so --votes needs market.style = "
-        "\"intraday\"");
+    return BadInput("a votes row is traded from its day's open to its close, so --votes needs ",
+                    "market.style = \"intraday\"");
   }
+  if (arguments.prices.size() > 1) return BadInput("--votes takes one price file");
   // There is no validation data to choose on, so it is the authors' own.
   settings.ensemble_threshold = settings.ensemble_threshold.value_or(0.7);
-  ABSL_ASSIGN_OR_RETURN(Market market, MarketWithoutModel(arguments.prices, settings));
+  std::vector<Bars> series(1);
+  ABSL_ASSIGN_OR_RETURN(series[0], ReadBars(arguments.prices[0], settings));
+  ABSL_ASSIGN_OR_RETURN(Universe universe, MakeUniverse(std::move(series), settings));
+  const Market& market = universe.markets[0];
   ABSL_ASSIGN_OR_RETURN(FileVotes votes, FileVotes::Read(arguments.votes, market.bars, settings));
-  ABSL_ASSIGN_OR_RETURN(const Span span, TestSpan(market, settings, votes.span(), 0));
+  ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio,
+                        PortfolioToTest(universe, settings, votes.span(), false));
   Results results;
   results.strategy = "the votes in " + arguments.votes.filename().string();
-  results.fill = SettleFill(market, span, settings);
-  Trade(market, settings, span, votes, 0, results);
-  return Write(arguments, market, settings, results);
+  results.fill = SettleFill(universe, portfolio.dates, settings);
+  OutOfSample test(market, settings, portfolio.dates, 0);
+  test.Advance(portfolio.dates.end, votes, results.rule.emplace(RuleOf(settings)));
+  results.records.push_back(std::move(test).Finish());
+  return Write(arguments, portfolio, settings, results);
 }
 
 absl::Status TestPolicy(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(Settings settings, arguments.settings.Load());
-  ABSL_ASSIGN_OR_RETURN(Market market, MarketWithoutModel(arguments.prices, settings));
-  ABSL_ASSIGN_OR_RETURN(const Span span, TestSpan(market, settings, market.bars.all(), 0));
+  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSeries(arguments.prices, settings));
+  ABSL_ASSIGN_OR_RETURN(Universe universe, MakeUniverse(std::move(series), settings));
+  ABSL_ASSIGN_OR_RETURN(Portfolio portfolio,
+                        PortfolioToTest(universe, settings, universe.calendar.all(), false));
   Results results;
   results.strategy = arguments.policy;
   results.is_look = false;
-  results.fill = SettleFill(market, span, settings);
+  results.fill = SettleFill(universe, portfolio.dates, settings);
+  portfolio.sleeve_settings.market_fill = settings.market_fill;
   const auto policy = arguments.policy == "buy_and_hold" ? BuyAndHold : MovingAverage;
-  results.record.strategy = policy(market.prices, Rules(settings), span);
-  return Write(arguments, market, settings, results);
+  const Rules rules(portfolio.sleeve_settings);
+  for (const Sleeve& sleeve : portfolio.sleeves) {
+    results.records.emplace_back().strategy = policy(sleeve.market->prices, rules, sleeve.rows);
+  }
+  return Write(arguments, portfolio, settings, results);
 }
 
 }  // namespace
 
 ProgramBody DeclareBacktest(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
-  command.add_option("prices", arguments->prices, "The price file")->required()->type_name("FILE");
+  command.add_option("prices", arguments->prices, "Price files")->required()->type_name("FILE");
   command.add_option("--out", arguments->out, "The folder to make")->required()->type_name("DIR");
   arguments->settings.AddFlag(command, "--test", "split.test", "C:D", "Dates to test on");
   arguments->settings.AddTo(command);

@@ -11,6 +11,8 @@
 #include <cerrno>
 #include <csignal>
 
+#include "absl/time/clock.h"
+
 namespace apex {
 namespace {
 
@@ -34,7 +36,7 @@ void OnSignal(int signal) {
 
 }  // namespace
 
-Children::Children() {
+Children::Children(double hang_seconds) : hang_seconds_(hang_seconds) {
   sem_init(&something_happened, 0, 0);
   for (const int signal : kSignals) {
     // nohup ignores SIGHUP so that the run goes on.
@@ -64,14 +66,32 @@ absl::StatusOr<pid_t> Children::Start(const std::vector<std::string>& command,
   return pid;
 }
 
+void Children::Sleep() {
+  if (stopped_.empty()) {
+    sem_wait(&something_happened);
+    return;
+  }
+  constexpr double kMoment = 0.05;
+  absl::SleepFor(absl::Seconds(kMoment));
+  for (auto& [pid, seconds] : stopped_) {
+    if ((seconds += kMoment) >= hang_seconds_) kill(pid, SIGKILL);
+  }
+}
+
 std::optional<Children::Exit> Children::Wait() {
   while (true) {
     int status = 0;
-    const pid_t pid = waitpid(-1, &status, WNOHANG);
-    const bool ours = running_.erase(pid) > 0;
+    const pid_t pid = waitpid(-1, &status, WNOHANG | WUNTRACED | WCONTINUED);
+    const auto was_stopped = stopped_.extract(pid);
+    const bool ended =
+        pid > 0 && (WIFEXITED(status) || WIFSIGNALED(status)) && running_.erase(pid) > 0;
     if (told_to_stop) return std::nullopt;
-    if (ours) return Exit{pid, WIFEXITED(status) ? WEXITSTATUS(status) : -1, WTERMSIG(status)};
-    if (pid <= 0) sem_wait(&something_happened);
+    if (ended) {
+      return Exit{pid, WIFEXITED(status) ? WEXITSTATUS(status) : -1, WTERMSIG(status),
+                  was_stopped && was_stopped.mapped() >= hang_seconds_};
+    }
+    if (pid > 0 && WIFSTOPPED(status)) stopped_[pid] = 0;
+    if (pid <= 0) Sleep();
   }
 }
 

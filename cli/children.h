@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -17,7 +18,8 @@ namespace apex {
 // on the main thread.
 class Children {
  public:
-  Children();
+  // A child that stays stopped for `hang_seconds` is killed.
+  explicit Children(double hang_seconds);
   Children(const Children&) = delete;
   Children& operator=(const Children&) = delete;
 
@@ -32,13 +34,19 @@ class Children {
     pid_t pid;
     int code;  // Or -1 if a signal ended it.
     int signal;
+    bool hung;
   };
 
   // The next child to end, or nothing if this process was told to stop.
   std::optional<Exit> Wait();
 
  private:
+  // Waits for a signal or, while a child is stopped, for a moment.
+  void Sleep();
+
+  double hang_seconds_;
   std::set<pid_t> running_;
+  std::map<pid_t, double> stopped_;  // For how many seconds, while this process was awake.
 };
 
 }  // namespace apex

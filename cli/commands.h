@@ -11,5 +11,6 @@ ProgramBody DeclareSignal(CLI::App& command);
 ProgramBody DeclareInspect(CLI::App& command);
 ProgramBody DeclareExport(CLI::App& command);
 ProgramBody DeclareSynth(CLI::App& command);
+ProgramBody DeclareCerts(CLI::App& command);
 
 }  // namespace apex

@@ -29,6 +29,7 @@ ProgramBody Declare(CLI::App& app) {
   add("inspect", "Show how a price file is read", DeclareInspect);
   add("export", "Write a model as ONNX", DeclareExport);
   add("synth", "Make a market whose best policy is known", DeclareSynth);
+  add("certs", "Make the files for mutual TLS between roles", DeclareCerts);
   add("settings", "Print every setting, commented, as TOML", DeclareSettings);
   app.require_subcommand(1);
   return [&app, bodies] { return bodies.at(app.get_subcommands().front())(); };

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "cli/commands.h"
+#include "common/log.h"
 #include "evaluation/model_use.h"
 #include "model/q_function.h"
 
@@ -9,7 +10,7 @@ namespace apex {
 namespace {
 
 struct Arguments {
-  std::filesystem::path prices;
+  Paths prices;
   std::filesystem::path model;
   std::optional<int> position;
   std::optional<double> entry_price;
@@ -27,9 +28,28 @@ absl::Status PrintSignal(const Arguments& arguments) {
   }
   ABSL_ASSIGN_OR_RETURN(Model model, ReadModel(arguments.model));
   ABSL_ASSIGN_OR_RETURN(const Settings settings, arguments.settings.Load(model.settings));
-  ABSL_ASSIGN_OR_RETURN(const Market market, MarketForModel(arguments.prices, settings, model));
-  ABSL_ASSIGN_OR_RETURN(const Json signal, Signal(market, model, holding));
-  std::cout << (arguments.json ? JsonText(signal) : SignalText(signal));
+  ABSL_ASSIGN_OR_RETURN(const Universe universe,
+                        UniverseForModel(arguments.prices, settings, model));
+  if (holding && universe.several()) {
+    return BadInput("--position is about one symbol; pick it with --set data.symbol=NAME");
+  }
+  Json signals = Json::array();
+  std::string text;
+  Strings too_short = universe.left_out;
+  for (const Market& market : universe.markets) {
+    if (market.features.first_row >= market.bars.size()) {
+      too_short.push_back(market.bars.symbol);
+      continue;
+    }
+    const absl::StatusOr<Json> signal = Signal(market, model, holding);
+    ABSL_RETURN_IF_ERROR(universe.About(market, signal.status()));
+    absl::StrAppend(&text, text.empty() ? "" : "\n", SignalText(signals.emplace_back(*signal)));
+  }
+  for (const std::string& symbol : too_short)
+    Warn(symbol + " has too short a history for a signal");
+  std::cout << (arguments.json
+                    ? JsonText(universe.several() ? Json{{"signals", signals}} : signals[0])
+                    : text);
   return absl::OkStatus();
 }
 
@@ -37,7 +57,7 @@ absl::Status PrintSignal(const Arguments& arguments) {
 
 ProgramBody DeclareSignal(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
-  command.add_option("prices", arguments->prices, "The price file")->required()->type_name("FILE");
+  command.add_option("prices", arguments->prices, "Price files")->required()->type_name("FILE");
   command.add_option("--model", arguments->model, "A run's model file")
       ->required()
       ->type_name("FILE");

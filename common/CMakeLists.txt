@@ -1,7 +1,18 @@
+list(TRANSFORM APEX_FOLDERS REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/\\1/*" OUTPUT_VARIABLE patterns)
+file(GLOB_RECURSE everything CONFIGURE_DEPENDS ${patterns})
+list(FILTER everything INCLUDE REGEX "\\.(cc|h|inc|proto)$")
+add_custom_command(OUTPUT build_id.cc
+  COMMAND ${CMAKE_COMMAND} -DOUT=build_id.cc -DVERSION=${PROJECT_VERSION} "-DSOURCES=${everything}"
+          -DCOMPILER=${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}
+          -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
+  DEPENDS ${everything} ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
+  VERBATIM)
+
 apex_library(apex_common
-  SOURCES files.cc log.cc program.cc rpc.cc settings.cc settings_check.cc time.cc
-  PUBLIC apex_proto CLI11::CLI11 absl::cleanup absl::flat_hash_map absl::absl_log absl::status
-         absl::status_macros absl::statusor absl::str_format absl::strings absl::synchronization
-         absl::time
-  PRIVATE toml absl::log_globals absl::log_initialize absl::log_sink_registry)
-set_property(SOURCE program.cc PROPERTY COMPILE_DEFINITIONS APEX_VERSION="${PROJECT_VERSION}")
+  SOURCES build_id.cc files.cc folder_lock.cc log.cc machine.cc metrics.cc program.cc role.cc
+          role_options.cc rpc.cc sealed.cc settings.cc settings_check.cc time.cc
+  PUBLIC apex_proto CLI11::CLI11 prometheus-cpp::core absl::cleanup absl::crc32c absl::flat_hash_map
+         absl::absl_log absl::status absl::status_macros absl::statusor absl::str_format
+         absl::strings absl::synchronization absl::time
+  PRIVATE toml gRPC::grpc++_reflection prometheus-cpp::pull absl::log_globals absl::log_initialize
+          absl::log_sink_registry)

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -45,11 +46,21 @@ absl::StatusOr<std::string> ReadFile(const fs::path& path, size_t max_bytes) {
 }
 
 absl::Status WriteFile(const fs::path& path, std::string_view contents) {
+  return WriteParts(path, {contents});
+}
+
+absl::Status WriteParts(const fs::path& path, std::initializer_list<std::string_view> parts) {
   const fs::path partial = fs::path(path) += ".partial";
   const File file(std::fopen(partial.c_str(), "wbe"));
-  if (file && std::fwrite(contents.data(), 1, contents.size(), file.get()) == contents.size() &&
-      std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0 &&
-      std::rename(partial.c_str(), path.c_str()) == 0) {
+  const auto write = [&](std::string_view part) {
+    return part.empty() || std::fwrite(part.data(), 1, part.size(), file.get()) == part.size();
+  };
+  if (file && std::ranges::all_of(parts, write) && std::fflush(file.get()) == 0 &&
+      fsync(fileno(file.get())) == 0 && std::rename(partial.c_str(), path.c_str()) == 0) {
+    // The new name is safe from a power cut once its folder is synced, where that is possible.
+    if (const File folder(std::fopen((path.parent_path() / ".").c_str(), "re")); folder) {
+      fsync(fileno(folder.get()));
+    }
     return absl::OkStatus();
   }
   const std::string cause = LastError();
@@ -72,6 +83,11 @@ absl::Status MakeOutputFolder(const fs::path& folder) {
     return BadInput(folder.string(),
                     " already exists and is never overwritten; choose another --out");
   }
+  return MakeFolder(folder);
+}
+
+absl::Status MakeFolder(const fs::path& folder) {
+  std::error_code error;
   fs::create_directories(folder, error);
   if (error) return BadInput("cannot make the folder ", folder.string(), ": ", error.message());
   return absl::OkStatus();

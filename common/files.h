@@ -14,9 +14,14 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t m
 
 // Writes beside `path`, syncs, then renames.
 absl::Status WriteFile(const std::filesystem::path& path, std::string_view contents);
+absl::Status WriteParts(const std::filesystem::path& path,
+                        std::initializer_list<std::string_view> parts);
 
 // Refuses a path that is taken, or whose folder does not exist.
 absl::Status CheckNewFile(const std::filesystem::path& path);
+
+// With the folders above it. It may exist.
+absl::Status MakeFolder(const std::filesystem::path& folder);
 
 // Makes `folder` for a command's results. It must not exist, or be empty.
 absl::Status MakeOutputFolder(const std::filesystem::path& folder);

@@ -1,12 +1,14 @@
 #include "common/log.h"
 
 #include <fstream>
+#include <iostream>
 
 #include "absl/base/no_destructor.h"
 #include "absl/log/globals.h"
 #include "absl/log/log_sink.h"
 #include "absl/log/log_sink_registry.h"
 #include "absl/synchronization/mutex.h"
+#include "common/text.h"
 
 namespace apex {
 namespace {
@@ -30,6 +32,11 @@ class FileSink : public absl::LogSink {
 };
 
 }  // namespace
+
+void Warn(std::string_view message) {
+  if (absl::StderrThreshold() > absl::LogSeverityAtLeast::kWarning) ABSL_LOG(WARNING) << message;
+  std::cerr << absl::StrCat("warning: ", Printable(message), "\n");
+}
 
 absl::Status LogToFile(const std::filesystem::path& file) {
   static absl::NoDestructor<FileSink> sink;

@@ -8,6 +8,9 @@
 
 namespace apex {
 
+// Tells the user on standard error, and the log too if that is a file.
+void Warn(std::string_view message);
+
 // From now on the log goes to `file`, and no longer to standard error.
 absl::Status LogToFile(const std::filesystem::path& file);
 

@@ -12,8 +12,13 @@
 namespace apex {
 
 template <typename Array>
-std::string Pack(const Array& values) {
+std::string_view BytesOf(const Array& values) {
   return {reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()};
+}
+
+template <typename Array>
+std::string Pack(const Array& values) {
+  return std::string(BytesOf(values));
 }
 
 template <typename T>

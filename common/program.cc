@@ -6,6 +6,7 @@
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
 #include "common/files.h"
+#include "common/identity.h"
 #include "common/text.h"
 
 namespace apex {
@@ -17,7 +18,8 @@ int RunProgram(int argc, char** argv, const char* description,
     absl::InitializeLog();
     absl::SetStderrThreshold(absl::LogSeverityAtLeast::kInfo);
     CLI::App app(description, std::filesystem::path(argv[0]).filename());
-    app.set_version_flag("--version", "Apex Trader " APEX_VERSION);
+    app.set_version_flag("--version",
+                         absl::StrCat("Apex Trader ", kVersion, " (build ", kBuild, ")"));
     const ProgramBody body = declare(app);
     try {
       app.parse(argc, argv);

@@ -1,75 +1,61 @@
 #include "common/rpc.h"
 
-#include <arpa/inet.h>
-
 #include <chrono>
+#include <mutex>
 
-#include "absl/strings/numbers.h"
+#include "absl/time/clock.h"
+#include "common/identity.h"
+#include "common/log.h"
+#include "common/machine.h"
 
 namespace apex {
 namespace {
 
-constexpr int kUnlimited = -1;
-constexpr std::chrono::seconds kPeerPatience(120);
+constexpr const char* kBuildKey = "apex-build";
+constexpr const char* kProcessKey = "apex-process";
+constexpr const char* kProcessorKey = "apex-processor";
+constexpr std::string_view kFailed = "the run failed: ";
 
-bool IsLoopback(const std::string& host) {
-  in_addr ip{};
-  return host == "localhost" || host == "[::1]" ||
-         (inet_pton(AF_INET, host.c_str(), &ip) == 1 && ntohl(ip.s_addr) >> 24 == IN_LOOPBACKNET);
+std::string Said(const grpc::ServerContext& context, const char* key) {
+  const auto found = context.client_metadata().find(key);
+  if (found == context.client_metadata().end()) return "";
+  return {found->second.begin(), found->second.end()};
 }
 
 }  // namespace
 
-absl::Status CheckListenAddress(const std::string& address) {
-  if (address.starts_with("unix:")) return absl::OkStatus();
-  const size_t colon = address.rfind(':');
-  int port = 0;
-  if (colon == std::string::npos || !absl::SimpleAtoi(address.substr(colon + 1), &port) ||
-      port < 1 || port > 65535) {
-    return BadInput("--listen takes unix:PATH or HOST:PORT, not ", address);
+Call::Call(const std::stop_token& stop) : cancel_(stop, [this] { TryCancel(); }) {
+  AddMetadata(kBuildKey, kBuild);
+  AddMetadata(kProcessKey, ThisProcess());
+  AddMetadata(kProcessorKey, ProcessorKind());
+}
+
+absl::Status CheckCaller(const grpc::ServerContext& context) {
+  if (const std::string build = Said(context, kBuildKey); build != kBuild) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("it is of build ", kBuild, ", and its caller of ",
+                     build.empty() ? "none" : build, "; run one build in every role"));
   }
-  if (!IsLoopback(address.substr(0, colon))) {
-    return BadInput("refusing to listen on ", address, ": other machines could reach it, and ",
-                    "there is no mutual TLS to keep them out. Use 127.0.0.1:", port,
-                    " or unix:PATH");
+  if (const std::string kind = Said(context, kProcessorKey); kind != ProcessorKind()) {
+    static std::once_flag once;
+    std::call_once(once, Warn,
+                   absl::StrCat("a peer runs on ", kind, " and this process on ", ProcessorKind(),
+                                ", so the model's bytes may not repeat"));
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::unique_ptr<grpc::Server>> Serve(const std::string& address,
-                                                    grpc::Service& service) {
-  ABSL_RETURN_IF_ERROR(CheckListenAddress(address));
-  grpc::ServerBuilder builder;
-  builder.AddListeningPort(address, grpc::InsecureServerCredentials());
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers share a port.
-  builder.SetMaxReceiveMessageSize(kUnlimited);
-  builder.RegisterService(&service);
-  std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
-  if (!server) {
-    return absl::UnavailableError(absl::StrCat("cannot listen on ", address, "; is it in use?"));
-  }
-  return server;
+const std::string& ThisProcess() {
+  static const std::string kName = absl::StrCat(absl::Hex(UniqueNumber()));
+  return kName;
+}
+
+std::string CallingProcess(const grpc::ServerContext& context) {
+  return Said(context, kProcessKey);
 }
 
 void StopServing(grpc::Server& server) {
-  server.Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(1));
-}
-
-absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect(const std::string& address,
-                                                       std::string_view peer) {
-  grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(kUnlimited);
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
-  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 100);
-  std::shared_ptr<grpc::Channel> channel =
-      grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
-  if (!channel->WaitForConnected(std::chrono::system_clock::now() + kPeerPatience)) {
-    return absl::UnavailableError(absl::StrCat("no ", peer, " answered at ", address, " within ",
-                                               kPeerPatience.count(), " s"));
-  }
-  return channel;
+  server.Shutdown(std::chrono::system_clock::now() + std::chrono::milliseconds(500));
 }
 
 grpc::Status ToGrpc(const absl::Status& status) {
@@ -77,10 +63,49 @@ grpc::Status ToGrpc(const absl::Status& status) {
 }
 
 absl::Status FromGrpc(const grpc::Status& status, std::string_view peer) {
-  if (status.ok()) return absl::OkStatus();
-  const auto code = static_cast<absl::StatusCode>(status.error_code());
-  return {code == absl::StatusCode::kInvalidArgument ? absl::StatusCode::kInternal : code,
-          absl::StrCat("the ", peer, ": ", status.error_message())};
+  switch (status.error_code()) {
+    case grpc::OK:
+      return absl::OkStatus();
+    case grpc::UNAVAILABLE:
+    case grpc::CANCELLED:
+    case grpc::DEADLINE_EXCEEDED:
+    case grpc::INTERNAL:
+    case grpc::UNKNOWN:
+      return absl::UnavailableError(absl::StrCat("lost the ", peer, ": ", status.error_message()));
+    default:
+      return absl::FailedPreconditionError(
+          absl::StrCat("the ", peer, " refused: ", status.error_message()));
+  }
+}
+
+absl::Status BrokenOff(const grpc::Status& status, std::string_view peer) {
+  return FromGrpc(status.ok() ? grpc::Status(grpc::UNAVAILABLE, "it hung up") : status, peer);
+}
+
+absl::Status Retries::After(const absl::Status& failure) {
+  constexpr int kMostInARow = 25;
+  if (!absl::IsUnavailable(failure)) return failure;
+  if (++failures_ > kMostInARow) {
+    return absl::AbortedError(absl::StrCat(failure.message(), "; that was ", failures_,
+                                           " times in a row, with no progress"));
+  }
+  ABSL_LOG(INFO) << failure.message() << "; trying again";
+  absl::SleepFor(failures_ * absl::Milliseconds(10));
+  return absl::OkStatus();
+}
+
+proto::Ending EndingOf(const absl::Status& status) {
+  proto::Ending ending;
+  if (status.ok()) return ending;
+  ending.set_error(
+      absl::StrCat(status.message().starts_with(kFailed) ? "" : kFailed, status.message()));
+  ending.set_bad_input(absl::IsInvalidArgument(status));
+  return ending;
+}
+
+absl::Status StatusOf(const proto::Ending& ending) {
+  if (ending.error().empty()) return absl::OkStatus();
+  return ending.bad_input() ? BadInput(ending.error()) : absl::AbortedError(ending.error());
 }
 
 }  // namespace apex

@@ -11,7 +11,7 @@ add_custom_command(OUTPUT assets.o
 
 apex_library(apex_evaluation
   SOURCES backtest.cc baselines.cc charts.cc csv_files.cc looks.cc measures.cc model_use.cc
-          network_votes.cc out_of_sample.cc report.cc results.cc rule_choice.cc statistics.cc
-          tables.cc timing.cc verdict.cc votes_file.cc voting.cc assets.o
+          network_votes.cc out_of_sample.cc portfolio.cc report.cc results.cc rule_choice.cc
+          statistics.cc summary_parts.cc tables.cc timing.cc verdict.cc votes_file.cc voting.cc assets.o
   PUBLIC apex_model nlohmann_json::nlohmann_json
-  PRIVATE pantor::inja absl::crc32c)
+  PRIVATE pantor::inja)

@@ -10,18 +10,24 @@
 
 namespace apex {
 
-// One entry per row of `span` in each of the three columns.
-struct Track {
+// Money over time.
+struct Curve {
   Span span;
   double capital = 0;
-  std::vector<int8_t> target;    // Decided at the row's close.
-  std::vector<int8_t> position;  // Swing: held at the row's close. Intraday: held during its day.
-  std::vector<double> equity;    // At the row's close.
-  std::vector<Trade> trades;
+  std::vector<double> equity;  // At the close of each row of `span`.
 
   // A ruined account trades no more, so the ruin lasts to the end.
   bool ruined() const { return equity.back() <= 0; }
 };
+
+// One account's record. Both columns have an entry for each row.
+struct Track : Curve {
+  std::vector<int8_t> target;    // Decided at the row's close.
+  std::vector<int8_t> position;  // Swing: held at the row's close. Intraday: held during its day.
+  std::vector<Trade> trades;
+};
+
+using Tracks = std::vector<const Track*>;
 
 // The target position, given the row at whose close it is decided and the account at that time.
 using Policy = absl::FunctionRef<int(int row, const Account& account)>;

@@ -49,17 +49,17 @@ Json TradeMarks(const Bars& bars, const Track& track) {
 }
 
 // [year, month, return] for each month, or with month 0 for each year where there are over 60.
-Json MonthlyReturns(const Bars& bars, const Track& track) {
-  const Span span = track.span;
+Json MonthlyReturns(const Bars& bars, const Curve& curve) {
+  const Span span = curve.span;
   const bool yearly =
       static_cast<double>(bars.time[span.end - 1] - bars.time[span.begin]) > 60 * kYear;
   Json periods = Json::array();
-  double before = track.capital;
+  double before = curve.capital;
   for (int row = span.begin; row < span.end;) {
     const absl::CivilMonth month(ToCivil(bars.time[row]));
     const Time next = yearly ? ToTime(absl::CivilYear(month) + 1) : ToTime(month + 1);
     row = std::clamp(bars.RowAt(next), row + 1, span.end);
-    const double equity = track.equity[row - 1 - span.begin];
+    const double equity = curve.equity[row - 1 - span.begin];
     periods.push_back(
         {month.year(), yearly ? 0 : month.month(), before > 0 ? equity / before - 1 : 0});
     before = equity;
@@ -67,12 +67,12 @@ Json MonthlyReturns(const Bars& bars, const Track& track) {
   return periods;
 }
 
-Json RollingSortino(const Bars& bars, const Track& track, const Yardstick& yardstick, int window) {
-  const std::vector<double> returns = ExcessReturns(track, yardstick);
+Json RollingSortino(const Bars& bars, const Curve& curve, const Yardstick& yardstick, int window) {
+  const std::vector<double> returns = ExcessReturns(curve, yardstick);
   const auto count = static_cast<int>(returns.size());
   Json series = EmptySeries();
   for (int end = window; end <= count; end += 1 + count / (kBuckets / 2)) {
-    AddPoint(series, bars, track.span.end - 1 - (count - end),
+    AddPoint(series, bars, curve.span.end - 1 - (count - end),
              Sortino(std::span(returns).subspan(end - window, window)) *
                  std::sqrt(yardstick.bars_per_year));
   }
@@ -81,23 +81,29 @@ Json RollingSortino(const Bars& bars, const Track& track, const Yardstick& yards
 
 }  // namespace
 
-Json ChartData(const Bars& bars, const std::vector<NamedTrack>& tracks,
+Json ChartData(const Portfolio& portfolio, const std::vector<Book>& books,
                const Yardstick& yardstick) {
-  const Track& strategy = tracks.front().track;
-  const Span span = strategy.span;
+  const Bars& calendar = portfolio.universe->calendar;
+  const Span dates = portfolio.dates;
   // Half a year, within a quarter of the test.
   const auto window =
-      static_cast<int>(std::fmax(10, std::fmin(yardstick.bars_per_year / 2, span.size() / 4.0)));
-  Json charts = {
-      {"price", Thinned(bars, span.begin, std::span(bars.close).subspan(span.begin, span.size()))},
-      {"trades", TradeMarks(bars, strategy)},
-      {"months", MonthlyReturns(bars, strategy)},
-      {"sortino_window", window}};
-  for (const auto& [name, track] : tracks)
-    charts["equity"][name] = Thinned(bars, span.begin, track.equity);
-  for (const auto& [name, track] : std::span(tracks).first(2)) {
-    charts["drawdown"][name] = Thinned(bars, span.begin, Drawdowns(track));
-    charts["sortino"][name] = RollingSortino(bars, track, yardstick, window);
+      static_cast<int>(std::fmax(10, std::fmin(yardstick.bars_per_year / 2, dates.size() / 4.0)));
+  Json charts = {{"months", MonthlyReturns(calendar, books.front().whole)},
+                 {"sortino_window", window}};
+  for (size_t i = 0; i < std::min(portfolio.sleeves.size(), kChartedSymbols); ++i) {
+    const Bars& bars = portfolio.sleeves[i].market->bars;
+    const Span rows = portfolio.sleeves[i].rows;
+    charts["markets"].push_back(
+        {{"price",
+          Thinned(bars, rows.begin, std::span(bars.close).subspan(rows.begin, rows.size()))},
+         {"trades", TradeMarks(bars, *books.front().parts[i])}});
+  }
+  for (const Book& book : books) {
+    charts["equity"][book.name] = Thinned(calendar, dates.begin, book.whole.equity);
+  }
+  for (const Book& book : std::span(books).first(2)) {
+    charts["drawdown"][book.name] = Thinned(calendar, dates.begin, Drawdowns(book.whole));
+    charts["sortino"][book.name] = RollingSortino(calendar, book.whole, yardstick, window);
   }
   return charts;
 }

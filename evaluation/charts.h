@@ -1,20 +1,19 @@
 // The series that the report draws, thinned so that the page's size does not grow with the test.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "evaluation/measures.h"
+#include "evaluation/portfolio.h"
 #include "evaluation/summary.h"
 
 namespace apex {
 
-struct NamedTrack {
-  std::string name;
-  Track track;
-};
+// Symbols whose prices and trades are drawn.
+inline constexpr size_t kChartedSymbols = 20;
 
-// The strategy comes first, then buy-and-hold.
-Json ChartData(const Bars& bars, const std::vector<NamedTrack>& tracks, const Yardstick& yardstick);
+// The strategy's book comes first, then buy-and-hold's.
+Json ChartData(const Portfolio& portfolio, const std::vector<Book>& books,
+               const Yardstick& yardstick);
 
 }  // namespace apex

@@ -1,15 +1,20 @@
-// equity.csv, trades.csv and votes.csv. They hold only times, numbers and our own words, so no cell
-// can be a spreadsheet formula.
+// The tables of a test: equity.csv, trades.csv and votes.csv, and with several symbols
+// symbol_equity.csv too.
 #pragma once
 
 #include <filesystem>
 
-#include "evaluation/out_of_sample.h"
+#include "evaluation/measures.h"
+#include "evaluation/portfolio.h"
 
 namespace apex {
 
 // There is no votes.csv where nothing voted.
-absl::Status WriteCsvFiles(const std::filesystem::path& folder, const Bars& bars,
-                           const TestRecord& record, const Track& buy_and_hold);
+absl::Status WriteCsvFiles(const std::filesystem::path& folder, const Portfolio& portfolio,
+                           const std::vector<TestRecord>& records, const Book& strategy,
+                           const Book& buy_and_hold);
+
+// A user's text as a cell that a spreadsheet will not take for a formula.
+std::string CsvCell(std::string_view text);
 
 }  // namespace apex

@@ -1,5 +1,6 @@
 #include "evaluation/looks.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -30,22 +31,37 @@ bool SameMarket(const Bars& bars, const Json& probes) {
   return balance > 0;
 }
 
+bool SharesAMarket(const Portfolio& portfolio, const Json& probes) {
+  return std::ranges::any_of(portfolio.sleeves, [&](const Sleeve& sleeve) {
+    return std::any_of(probes.begin(), probes.end(),
+                       [&](const Json& own) { return SameMarket(sleeve.market->bars, own); });
+  });
+}
+
 }  // namespace
 
-Json RecordLook(const Bars& bars, const Track& track, double sharpe) {
-  const Span span = track.span;
+Json RecordLook(const Portfolio& portfolio, const Tracks& tracks, double sharpe) {
   Json probes = Json::array();
-  for (int row = span.begin + 1; row < span.end; row += 1 + span.size() / kProbes) {
-    probes.push_back({bars.time[row], ChangeAt(bars, row)});
+  absl::crc32c_t trades{0};
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    const Bars& bars = portfolio.sleeves[i].market->bars;
+    const Span span = tracks[i]->span;
+    Json& own = probes.emplace_back(Json::array());
+    for (int row = span.begin + 1; row < span.end; row += 1 + span.size() / kProbes) {
+      own.push_back({bars.time[row], ChangeAt(bars, row)});
+    }
+    trades = absl::ExtendCrc32c(trades, Pack(tracks[i]->position));
   }
-  return {{"first", bars.time[span.begin]},
-          {"last", bars.time[span.end - 1]},
-          {"trades", static_cast<uint32_t>(absl::ComputeCrc32c(Pack(track.position)))},
+  const std::vector<Time>& time = portfolio.universe->calendar.time;
+  return {{"first", time[portfolio.dates.begin]},
+          {"last", time[portfolio.dates.end - 1]},
+          {"trades", static_cast<uint32_t>(trades)},
           {"sharpe", std::isnan(sharpe) ? 0 : sharpe},
           {"probes", probes}};
 }
 
-std::vector<double> EarlierLooks(const fs::path& folder, const Bars& bars, const Json& look) {
+std::vector<double> EarlierLooks(const fs::path& folder, const Portfolio& portfolio,
+                                 const Json& look) {
   std::map<Json, double> looks;  // By trades, so that the order of the folders does not matter.
   std::error_code unreadable;
   for (const auto& entry :
@@ -55,7 +71,7 @@ std::vector<double> EarlierLooks(const fs::path& folder, const Bars& bars, const
     try {
       const Json other = Json::parse(ReadFile(path, size_t{1} << 28).value_or("")).at("look");
       if (other.at("first") <= look["last"] && other.at("last") >= look["first"] &&
-          other.at("trades") != look["trades"] && SameMarket(bars, other.at("probes"))) {
+          other.at("trades") != look["trades"] && SharesAMarket(portfolio, other.at("probes"))) {
         const auto sharpe = other.at("sharpe").get<double>();
         double& kept = looks.try_emplace(other.at("trades"), sharpe).first->second;
         kept = std::max(kept, sharpe);

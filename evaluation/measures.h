@@ -1,6 +1,7 @@
 // What a track achieved. docs/results.md defines each measure. An undefined one is NaN.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "evaluation/backtest.h"
@@ -17,13 +18,16 @@ struct Yardstick {
 };
 
 // The simple return of each bar on which money could be made: in swing style, all but the first.
-std::vector<double> BarReturns(const Track& track, Style style);
+std::vector<double> BarReturns(const Curve& curve, Style style);
 
 // The same, less the risk-free rate; undefined for a ruined account.
-std::vector<double> ExcessReturns(const Track& track, const Yardstick& yardstick);
+std::vector<double> ExcessReturns(const Curve& curve, const Yardstick& yardstick);
 
 // equity / its highest value so far - 1, at each row.
-std::vector<double> Drawdowns(const Track& track);
+std::vector<double> Drawdowns(const Curve& curve);
+
+// The simple return over `span`, which lies within the curve's.
+double ReturnOver(const Curve& curve, Span span);
 
 struct Measures {
   double final_equity;
@@ -48,6 +52,16 @@ struct Measures {
   double break_even_cost_bps;
 };
 
+// One policy's accounts in a portfolio, and their sum.
+struct Book {
+  std::string name;
+  Curve whole;
+  Tracks parts;
+};
+
 Measures Measure(const Track& track, const Yardstick& yardstick);
+
+// Counts and money are the parts' sums. Exposure and turnover are their means.
+Measures Measure(const Book& book, const Yardstick& yardstick);
 
 }  // namespace apex

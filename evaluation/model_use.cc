@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_split.h"
+#include "common/settings_difference.h"
+#include "common/text.h"
 #include "evaluation/backtest.h"
 #include "evaluation/network_votes.h"
-#include "market/reader/price_file.h"
 
 namespace apex {
 namespace {
@@ -14,11 +14,9 @@ constexpr auto kBuiltIn = Names("market.style", "features", "network", "train", 
                                 "ensemble.snapshots", "ensemble.full");
 
 absl::Status CheckUnchanged(const Settings& stored, const Settings& given) {
-  const std::vector<std::string> before = absl::StrSplit(PlainToml(stored, kBuiltIn), '\n');
-  const std::vector<std::string> after = absl::StrSplit(PlainToml(given, kBuiltIn), '\n');
-  const auto changed = std::ranges::mismatch(before, after).in1;
-  if (changed == before.end()) return absl::OkStatus();
-  return BadInput("the model was trained with ", *changed,
+  const auto difference = FirstDifference(stored, given, kBuiltIn);
+  if (!difference) return absl::OkStatus();
+  return BadInput("the model was trained with ", difference->first,
                   ", and that cannot be changed afterwards");
 }
 
@@ -84,29 +82,31 @@ Json QValues(const Market& market, const Model& model, const Observer& observer,
 
 }  // namespace
 
-absl::StatusOr<Market> MarketForModel(const std::filesystem::path& prices, const Settings& settings,
-                                      Model& model) {
+absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& settings,
+                                          Model& model) {
   ABSL_RETURN_IF_ERROR(CheckUnchanged(model.settings, settings));
   model.settings = settings;
-  ABSL_ASSIGN_OR_RETURN(Bars bars, ReadBars(prices, settings));
+  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSeries(prices, settings));
+  const Bars& longest = *std::ranges::max_element(series, {}, &Bars::size);
+  const std::string name = series.size() == 1 ? prices.front().string() : longest.symbol;
   constexpr int kRecentBars = 500;
   const Time interval =
-      TypicalInterval(bars, {std::max(0, bars.size() - kRecentBars), bars.size()});
-  if (bars.size() > 5 &&
-      4 * std::max(interval, model.bar_interval) > 5 * std::min(interval, model.bar_interval)) {
-    return BadInput(prices.string(), " has bars ", FormatInterval(interval),
-                    " apart, but the model ", "was trained on bars ",
-                    FormatInterval(model.bar_interval), " apart");
+      TypicalInterval(longest, {std::max(0, longest.size() - kRecentBars), longest.size()});
+  if (longest.size() > 5 && !SameFrequency(interval, model.bar_interval)) {
+    return BadInput(name, " has bars ", FormatInterval(interval), " apart, but the model ",
+                    "was trained on bars ", FormatInterval(model.bar_interval), " apart");
   }
-  ABSL_ASSIGN_OR_RETURN(Market market, MakeMarket(std::move(bars), model.settings));
+  ABSL_ASSIGN_OR_RETURN(Universe universe, MakeUniverse(std::move(series), model.settings));
+  const Market& market = *std::ranges::max_element(
+      universe.markets, {}, [](const Market& each) { return each.bars.size(); });
   if (ColumnsOf(market.features) != model.columns)
     return BadInput("the model's settings do not give the features that it lists");
   if (market.features.first_row >= market.bars.size()) {
-    return BadInput(prices.string(), " has too short a history: ", market.bars.size(),
+    return BadInput(name, " has too short a history: ", market.bars.size(),
                     settings.market_style == Style::kSwing ? " bars" : " days",
                     ", where the model's features need at least ", market.features.first_row + 1);
   }
-  return market;
+  return universe;
 }
 
 absl::StatusOr<Json> Signal(const Market& market, const Model& model,
@@ -134,7 +134,8 @@ absl::StatusOr<Json> Signal(const Market& market, const Model& model,
   const Simulator simulator(market.prices, rules);
   const VotingRule rule = RuleOf(settings);
   NetworkVotes votes(market, settings, model.ensemble, span);
-  const int bought = model.long_since ? bars.RowAt(*model.long_since) : span.begin;
+  const auto since = model.long_since.find(model.long_since.contains("") ? "" : bars.symbol);
+  const int bought = since == model.long_since.end() ? span.begin : bars.RowAt(since->second);
   Account account =
       replays ? ReplayRecent(settings, simulator, bought, span, votes, rule) : Account(rules);
   if (holding && holding->position == 1) {
@@ -143,7 +144,8 @@ absl::StatusOr<Json> Signal(const Market& market, const Model& model,
   const Ballot ballot = votes.Vote(last, account);
   const int target = Decide(rules.style, rule, ballot, account.position());
 
-  Json signal = {{"time", bars.Label(last)},
+  Json signal = {{"symbol", bars.symbol},
+                 {"time", bars.Label(last)},
                  {"position", target},
                  {"action", ActionName(rules.style, account.position(), target)},
                  {"votes", TallyJson(ballot.full)},
@@ -176,7 +178,8 @@ std::string SignalText(const Json& signal) {
       signal["threshold"] == 1
           ? "all"
           : absl::StrCat("over ", 100 * signal["threshold"].get<double>(), "%");
-  std::string lines = absl::StrCat(text("action"), " after the bar of ", text("last_bar"),
+  std::string lines = absl::StrCat(Printable(text("symbol")), text("symbol").empty() ? "" : ": ",
+                                   text("action"), " after the bar of ", text("last_bar"),
                                    " (close ", signal["close"].get<double>(), ")\n");
   if (signal["style"] == "swing") {
     absl::StrAppend(&lines, "Position  ", stance("held"), " now, ", stance("position"),

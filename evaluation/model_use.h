@@ -1,20 +1,19 @@
 // Sets a stored model to work on a price file.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 
 #include "evaluation/summary.h"
 #include "evaluation/voting.h"
-#include "market/market.h"
+#include "market/universe.h"
 #include "model/model_file.h"
 
 namespace apex {
 
 // Takes `settings`, which are the model's with the user's changes, as the model's own. Refuses
 // changes that the networks depend on, bars of another frequency, and too short a history.
-absl::StatusOr<Market> MarketForModel(const std::filesystem::path& prices, const Settings& settings,
-                                      Model& model);
+absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& settings,
+                                          Model& model);
 
 // What a swing trader says that they hold.
 struct Holding {
@@ -22,7 +21,8 @@ struct Holding {
   std::optional<double> entry_price;
 };
 
-// The decision after the market's last bar. docs/models.md lists the fields.
+// The decision after the market's last bar, which must have the features' history.
+// docs/models.md lists the fields.
 absl::StatusOr<Json> Signal(const Market& market, const Model& model,
                             std::optional<Holding> holding);
 

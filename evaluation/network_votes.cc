@@ -22,8 +22,8 @@ void Seat(Side side, std::span<const int8_t> choices, std::span<int8_t> full) {
 
 }  // namespace
 
-NetworkVotes::NetworkVotes(const Market& market, const Settings& settings, const Ensemble& ensemble,
-                           Span rows)
+NetworkVotes::NetworkVotes(const MarketTable& market, const Settings& settings,
+                           const Ensemble& ensemble, Span rows)
     : ensemble_(ensemble),
       rules_(settings),
       simulator_(market.prices, rules_),

@@ -11,7 +11,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "evaluation/voting.h"
-#include "market/market.h"
+#include "market/market_table.h"
 #include "market/simulator.h"
 #include "model/ensemble.h"
 #include "model/q_function.h"
@@ -21,7 +21,8 @@ namespace apex {
 class NetworkVotes : public Electorate {
  public:
   // Reads no row outside `rows`. `market` and `ensemble` must outlive it.
-  NetworkVotes(const Market& market, const Settings& settings, const Ensemble& ensemble, Span rows);
+  NetworkVotes(const MarketTable& market, const Settings& settings, const Ensemble& ensemble,
+               Span rows);
 
   Ballot Vote(int row, const Account& account) override;
 

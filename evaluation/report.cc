@@ -27,6 +27,10 @@ std::string ReportHtml(const Json& summary, const Json& charts, const std::strin
                  {"constant", summary["evidence"]["constant_policy"]},
                  {"trained", summary.contains("epochs")},
                  {"settings", settings_toml}};
+  fields["charted"] = Json::array();
+  for (size_t i = 0; summary.contains("symbols") && i < charts["markets"].size(); ++i) {
+    fields["charted"].push_back(summary["symbols"][i]["symbol"]);
+  }
   inja::Environment environment;
   environment.set_html_autoescape(true);
   // Escaped text has no "<", so it cannot forge one of these marks.

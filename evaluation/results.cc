@@ -1,134 +1,171 @@
 #include "evaluation/results.h"
 
 #include <algorithm>
+#include <deque>
 #include <future>
 
+#include "absl/strings/str_join.h"
 #include "common/files.h"
 #include "evaluation/baselines.h"
 #include "evaluation/charts.h"
 #include "evaluation/csv_files.h"
 #include "evaluation/looks.h"
 #include "evaluation/report.h"
-#include "evaluation/statistics.h"
+#include "evaluation/summary_parts.h"
 #include "evaluation/tables.h"
-#include "evaluation/verdict.h"
 #include "market/suspicions.h"
 
 namespace apex {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Measures, final_equity, profit, total_return,
-                                                  cagr, volatility, sharpe, sortino,
-                                                  multi_dqn_sortino, max_drawdown,
-                                                  max_drawdown_bars, calmar, exposure, turnover,
-                                                  trades, wins, losses, win_rate, profit_factor,
-                                                  costs, break_even_cost_bps)
-
 namespace {
 
 constexpr int kSummaryFormat = 1;
 
-Json SpanJson(const Bars& bars, Span span) {
-  return {
-      {"first", bars.Label(span.begin)}, {"last", bars.Label(span.end - 1)}, {"bars", span.size()}};
+// Adds up one track of each sleeve's record.
+template <typename TrackOf>
+Book BookOf(std::string name, const Portfolio& portfolio, TrackOf track_of) {
+  Tracks parts;
+  for (size_t i = 0; i < portfolio.sleeves.size(); ++i) parts.push_back(&track_of(i));
+  return {std::move(name), portfolio.Sum(parts), parts};
 }
 
-Json RuleJson(VotingRule rule, Style style) {
-  return {{"kind", style == Style::kSwing ? "swing" : NameOf(rule.kind)},
-          {"threshold", rule.threshold}};
-}
+class Baselines {
+ public:
+  explicit Baselines(const Portfolio& portfolio)
+      : portfolio_(portfolio), rules_(portfolio.sleeve_settings) {}
 
-double ReturnOver(const Track& track, Span span) {
-  const int first = span.begin - track.span.begin;
-  const double before = first == 0 ? track.capital : track.equity[first - 1];
-  return before > 0 ? track.equity[first + span.size() - 1] / before - 1 : 0;
-}
-
-Json WalksJson(const Bars& bars, const Results& results, const Track& buy_and_hold, Style style) {
-  Json walks = Json::array();
-  for (const auto& [walk, rule] : results.walks) {
-    Json entry = {{"train", SpanJson(bars, walk.train)},
-                  {"validation", SpanJson(bars, walk.validation)},
-                  {"test", SpanJson(bars, walk.test)},
-                  {"total_return", ReturnOver(results.record.strategy, walk.test)},
-                  {"buy_and_hold_return", ReturnOver(buy_and_hold, walk.test)}};
-    entry.update(RuleJson(rule, style));
-    walks.push_back(entry);
+  // The book refers to tracks that this object keeps.
+  template <typename Policy, typename... More>
+  Book Run(const char* name, Policy policy, More... more) {
+    return BookOf(name, portfolio_, [&](size_t i) -> const Track& {
+      const Sleeve& sleeve = portfolio_.sleeves[i];
+      return tracks_.emplace_back(policy(sleeve.market->prices, rules_, sleeve.rows, more...));
+    });
   }
-  return walks;
-}
 
-Json EnsemblesJson(const TestRecord& record, const Yardstick& yardstick) {
+ private:
+  const Portfolio& portfolio_;
+  Rules rules_;
+  std::deque<Track> tracks_;
+};
+
+Json EnsemblesJson(const Portfolio& portfolio, const std::vector<TestRecord>& records,
+                   const Yardstick& yardstick) {
   Json ensembles = Json::array();
-  for (const auto& [rule, track] : record.rules) {
-    const Measures measures = Measure(track, yardstick);
-    Json entry = RuleJson(rule, yardstick.style);
-    entry.update(
-        {{"coverage", measures.exposure}, {"accuracy", measures.win_rate}});  // The paper's names.
-    entry.update(Json(measures));
-    ensembles.push_back(entry);
+  for (size_t rule = 0; rule < records.front().rules.size(); ++rule) {
+    const Book book = BookOf(
+        "", portfolio, [&](size_t i) -> const Track& { return records[i].rules[rule].second; });
+    ensembles.push_back(
+        EnsembleJson(records.front().rules[rule].first, Measure(book, yardstick), yardstick.style));
   }
   return ensembles;
 }
 
-// `sharpes` holds every look's yearly Sharpe ratio.
-Json EvidenceJson(const Verdict& verdict, const TestRecord& record, const Yardstick& yardstick,
-                  const std::vector<double>& sharpes) {
-  const SharpeEstimate estimate = EstimateSharpe(ExcessReturns(record.strategy, yardstick));
-  // A few looks say little about their own spread, so take at least that of pure luck.
-  const double variance = std::fmax(
-      std::pow(StandardDeviation(sharpes), 2) / yardstick.bars_per_year, 1 / estimate.count);
-  std::vector<double> seeds;
-  seeds.reserve(record.seeds.size());
-  for (const Track& track : record.seeds) seeds.push_back(ReturnOver(track, track.span));
-  return {{"constant_policy", verdict.constant},
-          {"timing_gain", verdict.gain},
-          {"timing_gain_low", verdict.interval.low},
-          {"timing_gain_high", verdict.interval.high},
-          {"worthwhile_gain", verdict.worthwhile_gain},
-          {"random_timing_p_value", verdict.p_value},
-          {"level", verdict.level},
-          {"looks", sharpes.size()},
-          {"probabilistic_sharpe", ProbabilisticSharpe(estimate)},
-          {"deflated_sharpe", DeflatedSharpe(estimate, static_cast<int>(sharpes.size()), variance)},
-          {"seed_returns", seeds},
-          {"seed_spread", StandardDeviation(seeds)}};
+std::vector<double> SeedReturns(const std::vector<TestRecord>& records) {
+  std::vector<double> returns(records.front().seeds.size());
+  for (const TestRecord& record : records) {
+    for (size_t seed = 0; seed < returns.size(); ++seed) {
+      const Track& track = record.seeds[seed];
+      returns[seed] += ReturnOver(track, track.span) / static_cast<double>(records.size());
+    }
+  }
+  return returns;
+}
+
+// Picking the best of N symbols is N looks, so each one's verdict allows for them.
+Json SymbolsJson(const Portfolio& portfolio, const Book& strategy, const Book& buy_and_hold,
+                 Circumstances circumstances) {
+  const Settings& settings = portfolio.sleeve_settings;
+  circumstances.looks *= static_cast<int>(portfolio.sleeves.size());
+  Json symbols = Json::array();
+  for (size_t i = 0; i < portfolio.sleeves.size(); ++i) {
+    const auto& [market, rows, dates] = portfolio.sleeves[i];
+    const Yardstick yardstick(market->bars, rows, settings);
+    const Track& track = *strategy.parts[i];
+    const Verdict verdict =
+        Judge({{track, market->prices, {}}}, settings, yardstick, circumstances);
+    Json& entry = symbols.emplace_back(Json{{"symbol", market->bars.symbol},
+                                            {"verdict", NameOf(verdict.finding)},
+                                            {"verdict_reason", verdict.reason}});
+    entry.update(SpanJson(market->bars, rows));
+    entry["strategy"] = MeasuresJson(Measure(track, yardstick));
+    entry["buy_and_hold"] = MeasuresJson(Measure(*buy_and_hold.parts[i], yardstick));
+  }
+  return symbols;
+}
+
+Json DataJson(const Portfolio& portfolio, const Results& results) {
+  const Universe& universe = *portfolio.universe;
+  const Span used{results.walks.empty() ? portfolio.dates.begin : results.walks[0].walk.train.begin,
+                  portfolio.dates.end};
+  Strings suspicious;
+  Strings untested = universe.left_out;
+  for (const Market& market : universe.markets) {
+    const std::string& symbol = market.bars.symbol;
+    for (const std::string& line : Suspicions(market.bars, universe.RowsOn(market, used, 0))) {
+      suspicious.push_back(universe.several() ? absl::StrCat(symbol, ": ", line) : line);
+    }
+    if (std::ranges::count(portfolio.sleeves, &market, &Sleeve::market) == 0) {
+      untested.push_back(symbol);
+    }
+  }
+  Json data = SpanJson(universe.calendar, universe.calendar.all());
+  data.update({{"file", results.prices.size() == 1 ? results.prices[0].filename().string()
+                                                   : absl::StrCat(results.prices.size(), " files")},
+               {"symbol", universe.several() ? "" : universe.markets[0].bars.symbol},
+               {"symbols", universe.markets.size()},
+               {"untested", untested},
+               {"suspicious", suspicious},
+               {"interval", FormatInterval(universe.markets[0].file_interval)}});
+  return data;
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder, const Market& market,
-                                         const Settings& settings, const Results& results) {
-  const Bars& bars = market.bars;
-  const Track& strategy = results.record.strategy;
-  const Span test = strategy.span;
+absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
+                                         const Portfolio& portfolio, const Settings& settings,
+                                         const Results& results) {
+  const Bars& calendar = portfolio.universe->calendar;
+  const std::vector<TestRecord>& records = results.records;
   const Rules rules(settings);
-  const Yardstick yardstick(bars, test, settings);
+  const Yardstick yardstick(calendar, portfolio.dates, settings);
+  Baselines baselines(portfolio);
+  const Book strategy =
+      BookOf("strategy", portfolio, [&](size_t i) -> const Track& { return records[i].strategy; });
+  const Book buy_and_hold = baselines.Run("buy_and_hold", BuyAndHold);
 
   // On a long test these take seconds, and need nothing from the verdict.
-  const Track buy_and_hold = BuyAndHold(market.prices, rules, test);
   auto csv_files =
-      std::async([&] { return WriteCsvFiles(folder, bars, results.record, buy_and_hold); });
-  auto ensembles = std::async([&] { return EnsemblesJson(results.record, yardstick); });
+      std::async([&] { return WriteCsvFiles(folder, portfolio, records, strategy, buy_and_hold); });
+  auto ensembles = std::async([&] { return EnsemblesJson(portfolio, records, yardstick); });
 
-  const Json look = RecordLook(bars, strategy, Measure(strategy, yardstick).sharpe);
+  const Measures measures = Measure(strategy, yardstick);
+  const Json look = RecordLook(portfolio, strategy.parts, measures.sharpe);
   std::vector<double> sharpes =
-      results.is_look ? EarlierLooks(folder, bars, look) : std::vector<double>();
+      results.is_look ? EarlierLooks(folder, portfolio, look) : std::vector<double>();
   sharpes.push_back(look["sharpe"]);
-  const Verdict verdict = Judge(strategy, market.prices, settings, yardstick,
-                                {static_cast<int>(sharpes.size()), results.overlap});
+  const Circumstances circumstances{static_cast<int>(sharpes.size()), results.overlap};
+  std::vector<Evidence> evidence;
+  for (size_t i = 0; i < records.size(); ++i) {
+    const Sleeve& sleeve = portfolio.sleeves[i];
+    evidence.push_back({records[i].strategy, sleeve.market->prices, sleeve.dates});
+  }
+  const Verdict verdict = Judge(evidence, portfolio.sleeve_settings, yardstick, circumstances);
 
-  std::vector<NamedTrack> tracks = {{"strategy", strategy}, {"buy_and_hold", buy_and_hold}};
+  std::vector<Book> books = {strategy, buy_and_hold};
   if (rules.style == Style::kIntraday)
-    tracks.push_back({"long_every_day", Constant(market.prices, rules, test, 1)});
-  tracks.push_back({"moving_average", MovingAverage(market.prices, rules, test)});
-  if (verdict.random_timing) tracks.push_back({"random_timing", *verdict.random_timing});
-  tracks.push_back({"cash", Constant(market.prices, rules, test, 0)});
+    books.push_back(baselines.Run("long_every_day", Constant, 1));
+  books.push_back(baselines.Run("moving_average", MovingAverage));
+  if (!verdict.random_timing.empty()) {
+    books.push_back(BookOf("random_timing", portfolio,
+                           [&](size_t i) -> const Track& { return verdict.random_timing[i]; }));
+  }
+  books.push_back(baselines.Run("cash", Constant, 0));
 
   Json summary = {{"format", kSummaryFormat},
                   {"verdict", NameOf(verdict.finding)},
                   {"verdict_reason", verdict.reason},
                   {"strategy", results.strategy},
-                  {"data", SpanJson(bars, bars.all())},
+                  {"data", DataJson(portfolio, results)},
                   {"market",
                    {{"style", NameOf(rules.style)},
                     {"fill", NameOf(rules.fill)},
@@ -136,27 +173,31 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder, co
                     {"cost_bps", settings.market_cost_bps},
                     {"contract_cost", rules.contract_cost},
                     {"capital", rules.capital}}},
-                  {"test", SpanJson(bars, test)}};
-  summary["data"].update(
-      {{"file", results.prices.filename().string()},
-       {"symbol", bars.symbol},
-       {"suspicious",
-        Suspicions(bars, {results.walks.empty() ? test.begin : results.walks[0].walk.train.begin,
-                          test.end})},
-       {"interval", FormatInterval(market.file_interval)}});
-  summary["test"].update({{"bars_per_year", yardstick.bars_per_year},
-                          {"overlaps_training", !results.overlap.empty()}});
-  if (results.rule) summary["test"].update(RuleJson(*results.rule, rules.style));
-  for (const auto& [name, track] : tracks) summary["test"][name] = Measure(track, yardstick);
-  summary["evidence"] = EvidenceJson(verdict, results.record, yardstick, sharpes);
+                  {"test", SpanJson(calendar, portfolio.dates)}};
+  Json& test = summary["test"];
+  test.update({{"bars_per_year", yardstick.bars_per_year},
+               {"overlaps_training", !results.overlap.empty()}});
+  if (results.rule) test.update(RuleJson(*results.rule, rules.style));
+  for (const Book& book : books) {
+    test[book.name] = MeasuresJson(&book == books.data() ? measures : Measure(book, yardstick));
+  }
+  if (portfolio.universe->several()) {
+    summary["symbols"] = SymbolsJson(portfolio, strategy, buy_and_hold, circumstances);
+  }
+  summary["evidence"] =
+      EvidenceJson(verdict, strategy.whole, yardstick, sharpes, SeedReturns(records));
   summary["ensembles"] = ensembles.get();
-  summary["walks"] = WalksJson(bars, results, buy_and_hold, rules.style);
+  summary["walks"] = Json::array();
+  for (const auto& [walk, rule] : results.walks) {
+    summary["walks"].push_back(WalkJson(calendar, walk, strategy.whole, buy_and_hold.whole));
+    summary["walks"].back().update(RuleJson(rule, rules.style));
+  }
   summary.update(results.training);
   if (results.is_look) summary["look"] = look;
 
   ABSL_RETURN_IF_ERROR(
       WriteFile(folder / "report.html",
-                ReportHtml(summary, ChartData(bars, tracks, yardstick), PlainToml(settings))));
+                ReportHtml(summary, ChartData(portfolio, books, yardstick), PlainToml(settings))));
   ABSL_RETURN_IF_ERROR(csv_files.get());
   ABSL_RETURN_IF_ERROR(WriteFile(folder / "summary.json", JsonText(summary)));
   return SummaryText(summary);

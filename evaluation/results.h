@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/out_of_sample.h"
+#include "evaluation/portfolio.h"
 #include "evaluation/summary.h"
 #include "market/walks.h"
 
@@ -17,20 +17,21 @@ struct WalkResult {
 };
 
 struct Results {
-  std::filesystem::path prices;
-  std::string strategy;  // What was tested, in words.
-  std::string fill;      // See SettleFill.
-  std::string overlap;   // See Circumstances.
-  bool is_look = true;   // A fixed baseline is no attempt at finding an edge.
-  TestRecord record;
-  std::vector<WalkResult> walks;   // Empty unless the run trained.
-  std::optional<VotingRule> rule;  // The last walk's.
-  Json training = Json::object();  // More entries for the summary.
+  Paths prices;
+  std::string strategy;             // What was tested, in words.
+  std::string fill;                 // See SettleFill.
+  std::string overlap;              // See Circumstances.
+  bool is_look = true;              // A fixed baseline is no attempt at finding an edge.
+  std::vector<TestRecord> records;  // One for each sleeve.
+  std::vector<WalkResult> walks;    // Empty unless the run trained.
+  std::optional<VotingRule> rule;   // The last walk's.
+  Json training = Json::object();   // More entries for the summary.
 };
 
 // Writes summary.json last, so that a folder that has one is complete. Returns the text for the
 // terminal.
-absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder, const Market& market,
-                                         const Settings& settings, const Results& results);
+absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
+                                         const Portfolio& portfolio, const Settings& settings,
+                                         const Results& results);
 
 }  // namespace apex

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 namespace apex {
 
@@ -27,22 +28,30 @@ RuleChooser::RuleChooser(const Settings& settings) {
   for (const VotingRule rule : ReportedRules(settings)) {
     if (settings.ensemble_kind.value_or(rule.kind) == rule.kind &&
         settings.ensemble_threshold.value_or(rule.threshold) == rule.threshold) {
-      candidates_.push_back({rule});
+      candidates_.push_back({rule, {}});
     }
   }
 }
 
-VotingRule RuleChooser::Choose(Electorate& electorate, const Simulator& simulator,
-                               Span validation) {
-  if (candidates_.size() == 1) return candidates_.front().rule;
+void RuleChooser::Score(Electorate& electorate, const Simulator& simulator, Span rows,
+                        const std::vector<int>& dates) {
+  if (candidates_.size() == 1) return;
   std::vector<double> first;
   for (Candidate& candidate : candidates_) {
     const std::vector<double> changes =
-        LogChanges(TrackUnder(candidate.rule, electorate, simulator, validation));
+        LogChanges(TrackUnder(candidate.rule, electorate, simulator, rows));
     if (first.empty()) first = changes;
-    for (size_t i = 0; i < changes.size(); ++i) {
-      candidate.lead += changes[i] - first[i];
-      candidate.variance += std::pow(changes[i] - first[i], 2);
+    std::vector<double>& leads = candidate.walk_leads;
+    leads.resize(std::max<size_t>(leads.size(), dates.back() + 1));
+    for (size_t i = 0; i < changes.size(); ++i) leads[dates[i]] += changes[i] - first[i];
+  }
+}
+
+VotingRule RuleChooser::Choose() {
+  for (Candidate& candidate : candidates_) {
+    for (const double lead : std::exchange(candidate.walk_leads, {})) {
+      candidate.lead += lead;
+      candidate.variance += lead * lead;
     }
   }
   return std::ranges::max(candidates_, {},

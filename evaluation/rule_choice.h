@@ -20,13 +20,20 @@ class RuleChooser {
   // Candidates are the reported rules that agree with ensemble.kind and ensemble.threshold.
   explicit RuleChooser(const Settings& settings);
 
-  // The candidate whose lead in log return over the first (the full ensemble's simple majority,
-  // where allowed) is largest after taking off a standard error. A lead within noise wins nothing.
-  VotingRule Choose(Electorate& electorate, const Simulator& simulator, Span validation);
+  // Scores the candidates on one symbol's validation rows. `dates` places each row among those of
+  // the walk's other symbols, which move with it.
+  void Score(Electorate& electorate, const Simulator& simulator, Span rows,
+             const std::vector<int>& dates);
+
+  // Ends the walk. Gives the candidate whose lead in log return over the first (the full
+  // ensemble's simple majority, where allowed) is largest after taking off a standard error. A lead
+  // within noise wins nothing.
+  VotingRule Choose();
 
  private:
   struct Candidate {
     VotingRule rule;
+    std::vector<double> walk_leads;  // By date.
     double lead = 0;
     double variance = 0;
   };

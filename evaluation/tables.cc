@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "common/text.h"
 
@@ -100,7 +101,8 @@ Table Facts(const Json& summary) {
   const Json& market = summary["market"];
   const Json& test = summary["test"];
   const Json& walks = summary["walks"];
-  const std::string symbol = Text(data["symbol"]);
+  const std::string symbol =
+      data["symbols"] == 1 ? Text(data["symbol"]) : data["symbols"].dump() + " symbols";
   Table facts = {{"Prices", absl::StrCat(Text(data["file"]), symbol.empty() ? "" : ", ", symbol,
                                          ": ", DatesAndBars(data))}};
   if (walks.size() == 1) {
@@ -113,7 +115,16 @@ Table Facts(const Json& summary) {
   facts.push_back(
       {"Test", absl::StrCat(DatesAndBars(test), ", at ", Show(test["bars_per_year"], Unit::kCount),
                             " bars a year")});
-  for (const Json& line : data["suspicious"]) facts.push_back({"Suspicious", Text(line)});
+  if (!data["untested"].empty()) {
+    facts.push_back({"Not tested", absl::StrJoin(data["untested"].get<Row>(), ", ") +
+                                       ": too few bars in the test span"});
+  }
+  constexpr size_t kMostSuspicions = 8;
+  for (size_t i = 0; const Json& line : data["suspicious"]) {
+    const bool enough = ++i > kMostSuspicions;
+    facts.push_back({"Suspicious", enough ? "and more; see `apex inspect`" : Text(line)});
+    if (enough) break;
+  }
   if (summary.contains("split")) facts.push_back({"Split", Text(summary["split"])});
   facts.push_back({"Fills", Text(market["fill_note"])});
   facts.push_back(
@@ -183,6 +194,21 @@ Table Ensembles(const Json& ensembles) {
   return table;
 }
 
+Table Symbols(const Json& summary) {
+  if (!summary.contains("symbols")) return {};
+  Table table = {
+      {"Symbol", "Return", "Buy and hold", "Sharpe", "Drawdown", "Exposure", "Trades", "Verdict"}};
+  for (const Json& symbol : summary["symbols"]) {
+    const Json& own = symbol["strategy"];
+    table.push_back({Text(symbol["symbol"]), Show(own["total_return"], Unit::kChange),
+                     Show(symbol["buy_and_hold"]["total_return"], Unit::kChange),
+                     Show(own["sharpe"], Unit::kRatio), Show(own["max_drawdown"], Unit::kChange),
+                     Show(own["exposure"], Unit::kShare), Show(own["trades"], Unit::kCount),
+                     Words(Text(symbol["verdict"]))});
+  }
+  return table;
+}
+
 Table Walks(const Json& walks) {
   if (walks.empty()) return {};
   Table table = {
@@ -220,6 +246,7 @@ Json Tables(const Json& summary) {
           {"evidence", Evidence(summary["evidence"])},
           {"measures", Measures(summary["test"], false)},
           {"ensembles", Ensembles(summary["ensembles"])},
+          {"symbols", Symbols(summary)},
           {"walks", Walks(summary["walks"])}};
 }
 
@@ -228,6 +255,8 @@ std::string SummaryText(const Json& summary) {
   if (summary["market"]["style"] == "intraday" && !summary["ensembles"].empty()) {
     text += Aligned(Ensembles(summary["ensembles"]), true);
   }
+  if (summary.contains("symbols"))
+    text += Aligned(Symbols(summary), true) + "Equal-weight portfolio\n";
   absl::StrAppend(&text, Aligned(Measures(summary["test"], true), true),
                   Aligned(Evidence(summary["evidence"]), false),
                   "Verdict: ", absl::AsciiStrToLower(Words(Text(summary["verdict"]))), ". ",

@@ -7,8 +7,8 @@
 
 namespace apex {
 
-// Rows of text under "facts", "evidence", "measures", "ensembles" and "walks". The last three have
-// a row of headings first, or no rows. "verdict" is the finding in words.
+// Rows of text under "facts", "evidence", "measures", "ensembles", "symbols" and "walks". The last
+// four have a row of headings first, or no rows. "verdict" is the finding in words.
 Json Tables(const Json& summary);
 
 std::string SummaryText(const Json& summary);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "common/random.h"
@@ -33,8 +34,9 @@ class CircularSums {
 // A sequence of positions as spells, which can be laid out afresh.
 class Spells {
  public:
-  explicit Spells(const std::vector<int8_t>& positions)
-      : rows_(static_cast<int>(positions.size())) {
+  // With a `turn`, draw d keeps the spells as they are, and starts them d x turn rows later.
+  Spells(const std::vector<int8_t>& positions, std::optional<double> turn)
+      : rows_(static_cast<int>(positions.size())), turn_(turn) {
     for (const int8_t position : positions) {
       std::vector<int>& lengths = lengths_[position + 1];
       if (order_.empty() || order_.back() != position) {
@@ -45,8 +47,6 @@ class Spells {
     }
   }
 
-  size_t size() const { return order_.size(); }
-
   // Calls visit(position, first row, length) for each spell. Rows run up to twice round. Draw 0
   // is the original.
   template <typename Visit>
@@ -54,11 +54,12 @@ class Spells {
     std::array<std::vector<int>, 3> lengths = lengths_;
     Random random(Purpose::kTiming, {draw});
     int row = draw == 0 ? 0 : random.Below(rows_);
+    if (turn_ && rows_ > 0) row = static_cast<int>(std::lround(draw * *turn_) % rows_);
     std::array<int, 3> used{};
     for (const int8_t position : order_) {
       std::vector<int>& pool = lengths[position + 1];
       const int next = used[position + 1]++;
-      if (draw > 0)
+      if (draw > 0 && !turn_)
         std::swap(pool[next], pool[next + random.Below(static_cast<int>(pool.size()) - next)]);
       visit(position, row, pool[next]);
       row += pool[next];
@@ -75,9 +76,14 @@ class Spells {
 
  private:
   int rows_;
+  std::optional<double> turn_;
   std::vector<int8_t> order_;
   std::array<std::vector<int>, 3> lengths_;  // Short, out and long.
 };
+
+size_t CountSpells(std::vector<int8_t> positions) {
+  return std::ranges::unique(positions).begin() - positions.begin();
+}
 
 int CountEntries(const std::vector<int8_t>& positions) {
   int entries = 0;
@@ -152,15 +158,28 @@ Interval BootstrapInterval(const std::vector<double>& values, double tail) {
   return {means[skipped], means[means.size() - 1 - skipped]};
 }
 
-RandomTiming TestRandomTiming(const Decisions& decisions) {
-  const Spells spells(decisions.position);
-  const CircularSums longs(decisions.long_return);
-  const CircularSums shorts(decisions.short_return);
-  std::vector<double> earned(1 + DrawsFor(spells.size()));
-  for (int draw = 0; draw < std::ssize(earned); ++draw) {
-    spells.Lay(draw, [&](int8_t position, int first, int length) {
-      if (position != 0) earned[draw] += (position > 0 ? longs : shorts).Over(first, length);
-    });
+RandomTiming TestRandomTiming(const std::vector<Decisions>& symbols) {
+  size_t steps = 0;
+  int longest = 0;
+  for (const Decisions& decisions : symbols) {
+    steps += CountSpells(decisions.position);
+    longest = std::max(longest, static_cast<int>(decisions.position.size()));
+  }
+  const bool several = symbols.size() > 1;
+  const int count = several ? std::min(1 + DrawsFor(steps), longest) : 1 + DrawsFor(steps);
+  const std::optional<double> turn =
+      several ? std::optional(static_cast<double>(longest) / count) : std::nullopt;
+  std::vector<Spells> spells;
+  std::vector<double> earned(count);
+  for (const Decisions& decisions : symbols) {
+    const Spells& own = spells.emplace_back(decisions.position, turn);
+    const CircularSums longs(decisions.long_return);
+    const CircularSums shorts(decisions.short_return);
+    for (int draw = 0; draw < count; ++draw) {
+      own.Lay(draw, [&](int8_t position, int first, int length) {
+        if (position != 0) earned[draw] += (position > 0 ? longs : shorts).Over(first, length);
+      });
+    }
   }
   constexpr double kRounding = 1e-9;
   const auto as_good =
@@ -172,10 +191,13 @@ RandomTiming TestRandomTiming(const Decisions& decisions) {
   std::vector<int> ranked(earned.size() - 1);
   std::iota(ranked.begin(), ranked.end(), 1);
   std::ranges::stable_sort(ranked, {}, [&](int draw) { return earned[draw]; });
-  for (int step = 0; step < std::ssize(ranked) / 10; ++step) {
-    result.typical =
-        spells.Positions(ranked[ranked.size() / 2 + (step % 2 == 0 ? step : -step) / 2]);
-    if (CountEntries(result.typical) == CountEntries(decisions.position)) break;
+  for (int step = 0; step < (several ? 1 : count / 10); ++step) {
+    result.typical.clear();
+    for (const Spells& own : spells) {
+      result.typical.push_back(
+          own.Positions(ranked[ranked.size() / 2 + (step % 2 == 0 ? step : -step) / 2]));
+    }
+    if (CountEntries(result.typical.front()) == CountEntries(symbols.front().position)) break;
   }
   return result;
 }

@@ -40,11 +40,14 @@ Interval BootstrapInterval(const std::vector<double>& values, double tail);
 struct RandomTiming {
   double p_value;  // The share of draws that earn as much as the strategy, counting itself.
   double least_p_value;
-  std::vector<int8_t> typical;  // The positions of a middling draw.
+  std::vector<std::vector<int8_t>> typical;  // Each symbol's positions in a middling draw.
 };
 
 // Each draw shuffles the lengths of the strategy's spells long, short and out, and starts the
 // sequence at a random row. Exposure and the number of trades, and so costs, stay as they were.
-RandomTiming TestRandomTiming(const Decisions& decisions);
+//
+// Symbols move together, and so do positions in them. Shuffling each by itself would make the draws
+// too calm, so with several symbols a draw only turns them all by the same number of rows.
+RandomTiming TestRandomTiming(const std::vector<Decisions>& symbols);
 
 }  // namespace apex

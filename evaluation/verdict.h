@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cmath>
-#include <optional>
+#include <span>
 #include <string>
 
 #include "evaluation/measures.h"
@@ -29,11 +29,19 @@ struct Verdict {
   double worthwhile_gain = NAN;
 
   double p_value = NAN;
-  double level = NAN;                  // One-sided: 2.5% over the number of looks.
-  std::optional<Track> random_timing;  // A middling draw, through the simulator.
+  double level = NAN;                // One-sided: 2.5% over the number of looks.
+  std::vector<Track> random_timing;  // A middling draw, through the simulator, for each symbol.
 };
 
-Verdict Judge(const Track& track, const Prices& prices, const Settings& settings,
+// What one symbol's account did.
+struct Evidence {
+  const Track& track;
+  const Prices& prices;
+  std::span<const int> dates;  // See Sleeve. One symbol alone needs none.
+};
+
+// Of the equal-weight portfolio.
+Verdict Judge(const std::vector<Evidence>& symbols, const Settings& settings,
               const Yardstick& yardstick, const Circumstances& circumstances);
 
 }  // namespace apex

@@ -4,6 +4,7 @@
 #include <ATen/ops/bmm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/clamp.h>
+#include <ATen/ops/div.h>
 #include <ATen/ops/gather.h>
 #include <ATen/ops/linalg_vector_norm.h>
 #include <ATen/ops/max.h>
@@ -69,6 +70,7 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
   signs_ = zeros(d_weights_.front().sizes());
   gradient_ = zeros({agents, PaddedSize(shape)});
   norm_ = zeros({agents, 1});
+  clip_ = zeros({agents, 1});
 }
 
 // The double-Q n-step target: the online network chooses the next action, and the other values it.
@@ -113,7 +115,7 @@ void DqnUpdate::Penalize(const Towers& online, double l1) {
 // gradient *= min(1, max norm / its norm)
 void DqnUpdate::Clip() {
   at::linalg_vector_norm_out(norm_, gradient_, 2, 1, true);
-  gradient_.mul_(norm_.div_(options_.max_gradient_norm).clamp_min_(1).reciprocal_());
+  gradient_.mul_(at::div_out(clip_, norm_, options_.max_gradient_norm).clamp_min_(1).reciprocal_());
 }
 
 const at::Tensor& DqnUpdate::Step(const Batch& batch, const StepOptions& step) {
@@ -140,6 +142,24 @@ at::Tensor DqnUpdate::Weights() const {
     return towers_[tower].parameters.narrow(1, 0, tower_size_);
   };
   return twin_ ? at::cat({unpadded(0), unpadded(1)}, 1) : unpadded(0);
+}
+
+std::vector<at::Tensor> DqnUpdate::State() const {
+  std::vector<at::Tensor> state;
+  for (size_t i = 0; i < towers_.size(); ++i) {
+    state.push_back(towers_[i].parameters);
+    if (i == 0 || twin_)
+      state.insert(state.end(), {adam_[i].mean, adam_[i].square, adam_[i].steps});
+  }
+  return state;
+}
+
+UpdateVitals DqnUpdate::Vitals(const Batch& batch) const {
+  const auto mean = [](const at::Tensor& values) { return values.mean().item<double>(); };
+  const at::Tensor size = td_errors_.abs();
+  const at::Tensor quadratic = size.clamp_max(options_.huber_delta);
+  return {mean(quadratic.mul(size.sub(quadratic, 0.5)).mul(batch.weights.to(size.device()))),
+          mean(size), mean(td_errors_.add(targets_)), mean(norm_)};
 }
 
 void DqnUpdate::Clear(int agent) {

@@ -10,6 +10,7 @@
 #include <array>
 #include <vector>
 
+#include "learner/update_vitals.h"
 #include "model/dueling_network.h"
 
 namespace apex {
@@ -57,6 +58,12 @@ class DqnUpdate {
   // Sets all of one agent's weights and optimizer state to 0.
   void Clear(int agent);
 
+  // Every tensor that a step carries over to the next. Writing to them restores a state.
+  std::vector<at::Tensor> State() const;
+
+  // Of the last step, which was on `batch`.
+  UpdateVitals Vitals(const Batch& batch) const;
+
   // The last step's, after clipping: [agents, TowerSize()].
   at::Tensor gradient() const { return gradient_.narrow(1, 0, tower_size_); }
 
@@ -87,7 +94,7 @@ class DqnUpdate {
   std::vector<at::Tensor> d_hidden_, d_hidden_transposed_;
   std::vector<at::Tensor> d_weights_, d_biases_;
   std::vector<at::Tensor> d_parts_;  // Flat views of those two, in the parameters' order.
-  at::Tensor input_penalties_, signs_, gradient_, norm_;
+  at::Tensor input_penalties_, signs_, gradient_, norm_, clip_;
 };
 
 }  // namespace apex

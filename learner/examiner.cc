@@ -1,20 +1,11 @@
 #include "learner/examiner.h"
 
 #include <algorithm>
-#include <iostream>
 
 #include "common/log.h"
 #include "evaluation/network_votes.h"
 
 namespace apex {
-namespace {
-
-Span JoinedTest(const Study& study) {
-  const size_t tested = study.walks.size() - (study.plan.settings.train_refit ? 1 : 0);
-  return {study.walks.front().test.begin, study.walks[tested - 1].test.end};
-}
-
-}  // namespace
 
 void Examiner::Spread::Add(double value) {
   sum += value;
@@ -27,15 +18,15 @@ Json Examiner::Spread::ToJson() const {
   return {{"mean", sum / count}, {"lowest", lowest}, {"highest", highest}};
 }
 
-Examiner::Examiner(const Study& study)
+Examiner::Examiner(const Study& study, const Portfolio& portfolio)
     : study_(study),
-      settings_(study.plan.settings),
+      settings_(study.plan->settings),
       chooser_(settings_),
-      test_(study.market, settings_, JoinedTest(study), settings_.ensemble_seeds),
+      test_(portfolio),
       epochs_(Epochs(settings_)) {}
 
 absl::StatusOr<Ensemble> Examiner::Assemble(const std::vector<TrainedAgent>& agents) const {
-  Ensemble ensemble{study_.plan.courses[walk_].scaling, Seats(settings_), {}};
+  Ensemble ensemble{study_.plan->courses[walk_].scaling, Seats(settings_), {}};
   const int each = SnapshotsPerSeed(settings_);
   for (const Side side : SidesOf(settings_)) {
     Panel& panel = ensemble.panels.emplace_back(Panel{side, {}, {}});
@@ -55,32 +46,33 @@ absl::StatusOr<Ensemble> Examiner::Assemble(const std::vector<TrainedAgent>& age
 }
 
 void Examiner::Examine(Ensemble ensemble) {
-  const Market& market = study_.market;
+  const Universe& universe = study_.universe;
   const Walk& walk = study_.walks[walk_];
   const Rules rules(settings_);
-  const auto votes_on = [&](Span span) {
-    return NetworkVotes(market, settings_, ensemble, DecisionRows(span, rules.style));
-  };
-  NetworkVotes validation_votes = votes_on(walk.validation);
-  const VotingRule rule =
-      chooser_.Choose(validation_votes, {market.prices, rules}, walk.validation);
+  for (const Market& market : universe.markets) {
+    const Span rows = TradableRows(universe, market, walk.validation, rules.style);
+    if (rows.size() == 0) continue;
+    NetworkVotes votes(market, settings_, ensemble, DecisionRows(rows, rules.style));
+    chooser_.Score(votes, {market.prices, rules}, rows,
+                   universe.DatesOf(market, rows, walk.validation.begin));
+  }
+  const VotingRule rule = chooser_.Choose();
   const bool tested = walk.test.size() > 0;
-  const std::optional<Time> long_since = tested ? test_.LongSince() : outcome_.model.long_since;
+  const auto long_since = tested ? test_.LongSince() : outcome_.model.long_since;
   if (tested) {
-    NetworkVotes test_votes = votes_on(walk.test);
-    test_.Advance(walk.test.end, test_votes, rule);
+    test_.Advance(walk.test.end, ensemble, rule);
     outcome_.results.walks.push_back({walk, rule});
     outcome_.results.rule = rule;
   }
 
   // The rule was chosen on every walk's validation span so far.
-  const std::vector<Time>& time = market.bars.time;
+  const std::vector<Time>& time = universe.calendar.time;
   Model model{settings_,
               study_.bar_interval,
               time[study_.walks.front().train.begin],
               time[walk.validation.end - 1],
               tested ? time[walk.test.begin] : outcome_.model.test_from,
-              ColumnsOf(market.features),
+              ColumnsOf(universe.markets.front().features),
               std::move(ensemble),
               long_since};
   model.settings.ensemble_threshold = rule.threshold;
@@ -91,11 +83,8 @@ void Examiner::Examine(Ensemble ensemble) {
 absl::Status Examiner::Add(TrainedAgent trained) {
   const Agent agent = trained.agent;
   if (trained.diverged) {
-    const std::string warning =
-        absl::StrCat("the ", NameOf(agent.side), " agent of walk ", agent.walk + 1, ", seed ",
-                     agent.seed + 1, " diverged, and does not vote");
-    ABSL_LOG(INFO) << warning;
-    std::cerr << "warning: " + warning + "\n";
+    Warn(absl::StrCat("the ", NameOf(agent.side), " agent of walk ", agent.walk + 1, ", seed ",
+                      agent.seed + 1, " diverged, and does not vote"));
     diverged_.push_back(
         {{"walk", agent.walk + 1}, {"side", NameOf(agent.side)}, {"seed", agent.seed + 1}});
   } else {
@@ -114,10 +103,9 @@ absl::Status Examiner::Add(TrainedAgent trained) {
 
 Examiner::Outcome Examiner::Finish() && {
   Results& results = outcome_.results;
-  results.prices = study_.prices;
   results.fill = study_.fill;
   results.strategy = DescribeVoters(outcome_.model.ensemble);
-  results.record = std::move(test_).Finish();
+  results.records = std::move(test_).Finish();
   results.training["training"] = {{"diverged", diverged_}};
   for (const auto& [td_error, validation] : epochs_) {
     results.training["epochs"].push_back(

@@ -17,8 +17,8 @@ namespace apex {
 
 class Examiner {
  public:
-  // `study` must outlive it.
-  explicit Examiner(const Study& study);
+  // Both must outlive it.
+  Examiner(const Study& study, const Portfolio& portfolio);
 
   // Agents of one side must come in the order of their numbers. Fails if all of a side diverged.
   absl::Status Add(TrainedAgent trained);
@@ -49,7 +49,7 @@ class Examiner {
   const Study& study_;
   const Settings& settings_;
   RuleChooser chooser_;
-  OutOfSample test_;
+  PortfolioTest test_;
   int walk_ = 0;  // The next to examine.
   std::map<int, std::vector<TrainedAgent>> waiting_;
   std::vector<std::pair<Spread, Spread>> epochs_;  // TD error and validation return.

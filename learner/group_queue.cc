@@ -1,68 +1,140 @@
 #include "learner/group_queue.h"
 
-#include <sched.h>
-
 #include <algorithm>
-#include <cmath>
-#include <fstream>
 
-#include "model/q_function.h"
+#include "common/schedule.h"
+#include "learner/run_folder.h"
+#include "model/ensemble.h"
 
 namespace apex {
+namespace {
 
-int UsableCores() {
-  cpu_set_t allowed;
-  int cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
-                  ? CPU_COUNT(&allowed)
-                  : static_cast<int>(std::thread::hardware_concurrency());
-  double quota = 0;
-  double period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period) {
-    cores = std::min(cores, static_cast<int>(std::ceil(quota / period)));
+std::string CutFile(int group) { return absl::StrCat(kGroupFiles, group, ".cut"); }
+std::string ResultFile(int group) { return absl::StrCat(kGroupFiles, group, ".done"); }
+
+}  // namespace
+
+GroupQueue::GroupQueue(std::shared_ptr<const Plan> plan, std::shared_ptr<CheckpointStore> store)
+    : plan_(std::move(plan)),
+      store_(std::move(store)),
+      rounds_(plan_->groups.size()),
+      progress_(LearnedSamples(*plan_)) {}
+
+absl::StatusOr<std::shared_ptr<GroupQueue>> GroupQueue::Make(
+    std::shared_ptr<const Plan> plan, std::shared_ptr<CheckpointStore> store) {
+  auto queue = std::make_shared<GroupQueue>(std::move(plan), std::move(store));
+  const absl::MutexLock lock(queue->mutex_);
+  for (int group = 0; group < std::ssize(queue->rounds_); ++group) {
+    ABSL_ASSIGN_OR_RETURN(const std::optional<GroupOutcome> outcome, queue->Load(group));
+    (outcome ? queue->done_ : queue->waiting_).insert(group);
+    if (outcome) queue->SetRounds(group, Schedule(queue->plan_->settings).rounds(), false);
   }
-  return std::max(cores, 1);
+  queue->Show();
+  return queue;
 }
 
-GroupQueue::GroupQueue(int groups, int threads, Work work)
-    : groups_(groups), work_(std::move(work)) {
-  while (std::ssize(threads_) < std::min(groups, threads)) {
-    threads_.emplace_back([this](const std::stop_token& stop) { RunThread(stop); });
+absl::StatusOr<GroupOutcome> GroupQueue::Decode(int group, const proto::GroupResult& result) const {
+  ABSL_ASSIGN_OR_RETURN(
+      std::vector<TrainedAgent> agents,
+      AgentsOf(result.agents(), *plan_, plan_->groups[group], Epochs(plan_->settings)));
+  return GroupOutcome{std::move(agents), result.actors()};
+}
+
+absl::StatusOr<std::optional<GroupOutcome>> GroupQueue::Load(int group) {
+  ABSL_ASSIGN_OR_RETURN(const std::optional<std::string> body, store_->Get(ResultFile(group)));
+  proto::GroupResult result;
+  if (!body || !result.ParseFromString(*body)) return std::nullopt;
+  return Within(ResultFile(group), Decode(group, result));
+}
+
+void GroupQueue::SetRounds(int group, int rounds, bool fresh) {
+  const Schedule schedule(plan_->settings);
+  const int updates = schedule.UpdatesBefore(rounds) -
+                      schedule.UpdatesBefore(std::exchange(rounds_[group], rounds));
+  progress_.Add(std::ssize(plan_->groups[group]) * updates * plan_->settings.train_batch_size,
+                fresh);
+}
+
+void GroupQueue::Show() {
+  const size_t training = rounds_.size() - waiting_.size() - done_.size();
+  for (const auto& [state, count] :
+       {std::pair{"waiting", waiting_.size()}, {"training", training}, {"done", done_.size()}}) {
+    GaugeNamed("apex_learner_groups", "The run's groups.", {{"state", state}})
+        .Set(static_cast<double>(count));
   }
 }
 
-GroupQueue::~GroupQueue() {
-  for (std::jthread& thread : threads_) thread.request_stop();
-}
-
-void GroupQueue::RunThread(const std::stop_token& stop) {
-  PrepareComputeThread();
-  while (!stop.stop_requested()) {
-    int group = 0;
-    {
-      const absl::MutexLock lock(mutex_);
-      if (started_ == groups_ || !failure_.ok()) return;
-      group = started_++;
-    }
-    Result result;
-    try {
-      result = work_(group, stop);
-    } catch (const std::exception& error) {
-      result = absl::InternalError(error.what());
-    }
-    const absl::MutexLock lock(mutex_);
-    failure_.Update(result.status());
-    if (result.ok()) finished_[group] = *std::move(result);
-  }
-}
-
-GroupQueue::Result GroupQueue::Next() {
-  const auto ready = [this] {
+std::optional<int> GroupQueue::Take(absl::Duration wait) {
+  const auto due = [this] {
     mutex_.AssertReaderHeld();
-    return !failure_.ok() || finished_.contains(handed_over_);
+    return closed_ || !waiting_.empty();
   };
-  const absl::MutexLock lock(mutex_, absl::Condition(&ready));
-  ABSL_RETURN_IF_ERROR(failure_);
-  return std::move(finished_.extract(handed_over_++).mapped());
+  const absl::MutexLock lock(mutex_);
+  if (!mutex_.AwaitWithTimeout(absl::Condition(&due), wait) || closed_) return std::nullopt;
+  const int group = waiting_.extract(waiting_.begin()).value();
+  unheard_.insert(group);
+  Show();
+  return group;
+}
+
+void GroupQueue::Release(int group) {
+  const absl::MutexLock lock(mutex_);
+  if (!done_.contains(group)) waiting_.insert(group);
+  Show();
+}
+
+absl::StatusOr<std::string> GroupQueue::CutOf(int group) {
+  ABSL_ASSIGN_OR_RETURN(std::optional<std::string> cut, store_->Get(CutFile(group)));
+  return std::move(cut).value_or("");
+}
+
+absl::Status GroupQueue::Record(int group, proto::Report& report) {
+  constexpr int kMostRestarts = 1'000'000;
+  if (report.rounds() < 0 || report.rounds() > Schedule(plan_->settings).rounds() ||
+      report.restarts() < 0 || report.restarts() > kMostRestarts) {
+    return absl::OutOfRangeError("a report's counts are impossible");
+  }
+  if (report.has_result()) {
+    ABSL_RETURN_IF_ERROR(Decode(group, report.result()).status());
+    store_->Put(ResultFile(group), report.result().SerializeAsString(), CutFile(group));
+  } else if (!report.cut().empty()) {
+    store_->Put(CutFile(group), std::move(*report.mutable_cut()));
+  }
+  const absl::MutexLock lock(mutex_);
+  if (closed_) return absl::AbortedError(closed_->message());
+  restarts_ += report.restarts();
+  // An attempt's first report says where it starts from.
+  SetRounds(group, report.rounds(), unheard_.erase(group) == 0);
+  if (report.has_result()) done_.insert(group);
+  return absl::OkStatus();
+}
+
+void GroupQueue::Close(const absl::Status& error) {
+  const absl::MutexLock lock(mutex_);
+  if (!closed_) closed_ = error;
+}
+
+absl::StatusOr<std::optional<GroupOutcome>> GroupQueue::AwaitOutcome(int group,
+                                                                     absl::Duration wait) {
+  const auto due = [&] {
+    mutex_.AssertReaderHeld();
+    return closed_ || done_.contains(group);
+  };
+  ABSL_RETURN_IF_ERROR(store_->status());
+  {
+    const absl::MutexLock lock(mutex_);
+    mutex_.AwaitWithTimeout(absl::Condition(&due), wait);
+    if (closed_) return *closed_;
+    if (!done_.contains(group)) return std::nullopt;
+  }
+  ABSL_ASSIGN_OR_RETURN(std::optional<GroupOutcome> outcome, Load(group));
+  if (!outcome) return absl::DataLossError(ResultFile(group) + " has gone from the checkpoints");
+  return outcome;
+}
+
+int GroupQueue::TakeRestarts() {
+  const absl::MutexLock lock(mutex_);
+  return std::exchange(restarts_, 0);
 }
 
 }  // namespace apex

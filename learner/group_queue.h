@@ -1,44 +1,67 @@
-// Trains groups side by side, one on each thread, and hands their results over in group order.
+// The lead's books: which groups are waiting, in training or done. Learners take groups in order,
+// and the lead reads their results in order. Cuts and results live in the store. Thread-safe.
 #pragma once
 
-#include <functional>
-#include <map>
-#include <stop_token>
-#include <thread>
+#include <memory>
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "absl/synchronization/mutex.h"
-#include "common/status.h"
-#include "learner/snapshots.h"
+#include "learner/checkpoint_store.h"
+#include "learner/group_result.h"
+#include "learner/progress.h"
+#include "proto/lead.pb.h"
 
 namespace apex {
 
-// The cores that this process may use, within its affinity and its container's quota.
-int UsableCores();
+struct GroupOutcome {
+  std::vector<TrainedAgent> agents;
+  ActorReports actors;
+};
 
 class GroupQueue {
  public:
-  using Result = absl::StatusOr<std::vector<TrainedAgent>>;
-  using Work = std::function<Result(int group, const std::stop_token& stop)>;
+  // Groups whose results are in the store are done already.
+  static absl::StatusOr<std::shared_ptr<GroupQueue>> Make(std::shared_ptr<const Plan> plan,
+                                                          std::shared_ptr<CheckpointStore> store);
+  GroupQueue(std::shared_ptr<const Plan> plan, std::shared_ptr<CheckpointStore> store);
 
-  // Starts the threads. Destroying the queue asks them to stop, and waits for them.
-  GroupQueue(int groups, int threads, Work work);
-  ~GroupQueue();
+  // The first group that is waiting, if one is within `wait`. The caller holds it until Release.
+  std::optional<int> Take(absl::Duration wait);
+  void Release(int group);
 
-  // Waits for the next group's agents, or for any group's failure.
-  Result Next();
+  // For a group that the caller holds. Its cut is empty if it has none.
+  absl::StatusOr<std::string> CutOf(int group);
+
+  // Refuses, and keeps nothing of, a report that does not fit the group.
+  absl::Status Record(int group, proto::Report& report);
+
+  // Ends every wait, now and later. AwaitOutcome then gives the error.
+  void Close(const absl::Status& error);
+
+  // Nothing if the group is not done within `wait`.
+  absl::StatusOr<std::optional<GroupOutcome>> AwaitOutcome(int group, absl::Duration wait);
+
+  // Those reported since the last call.
+  int TakeRestarts();
 
  private:
-  void RunThread(const std::stop_token& stop);
+  absl::StatusOr<GroupOutcome> Decode(int group, const proto::GroupResult& result) const;
+  absl::StatusOr<std::optional<GroupOutcome>> Load(int group);
+  void SetRounds(int group, int rounds, bool fresh) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Show() ABSL_SHARED_LOCKS_REQUIRED(mutex_);
 
-  const int groups_;
-  const Work work_;
+  const std::shared_ptr<const Plan> plan_;
+  const std::shared_ptr<CheckpointStore> store_;
   absl::Mutex mutex_;
-  int started_ ABSL_GUARDED_BY(mutex_) = 0;
-  int handed_over_ ABSL_GUARDED_BY(mutex_) = 0;
-  std::map<int, std::vector<TrainedAgent>> finished_ ABSL_GUARDED_BY(mutex_);
-  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
-  std::vector<std::jthread> threads_;
+  std::set<int> waiting_ ABSL_GUARDED_BY(mutex_);
+  std::set<int> done_ ABSL_GUARDED_BY(mutex_);
+  std::set<int> unheard_ ABSL_GUARDED_BY(mutex_);  // Taken, with no report yet.
+  std::vector<int> rounds_ ABSL_GUARDED_BY(mutex_);
+  Progress progress_ ABSL_GUARDED_BY(mutex_);
+  int restarts_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::optional<absl::Status> closed_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace apex

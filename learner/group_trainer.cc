@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/packed.h"
 #include "learner/dqn_update.h"
 #include "learner/input_penalty.h"
 #include "model/ensemble.h"
@@ -150,10 +151,54 @@ void GroupTrainer::TakeWeights() {
   }
 }
 
+int GroupTrainer::UpdatesBeforeEpoch(int epoch) const {
+  return static_cast<int>(int64_t{epoch} * settings_.train_updates / Epochs(settings_));
+}
+
+UpdateVitals GroupTrainer::Vitals() const {
+  const c10::InferenceMode no_autograd;
+  return tensors_->update.Vitals(tensors_->batch);
+}
+
+proto::TrainerCut GroupTrainer::Cut() const {
+  const c10::InferenceMode no_autograd;
+  proto::TrainerCut cut;
+  for (const at::Tensor& tensor : tensors_->update.State()) {
+    const at::Tensor here = tensor.cpu();
+    cut.add_tensors(Pack(std::span(here.const_data_ptr<float>(), here.numel())));
+  }
+  *cut.mutable_agents() = RecordsOf(agents_);
+  cut.mutable_error_sums()->Assign(error_sums_.begin(), error_sums_.end());
+  return cut;
+}
+
+absl::Status GroupTrainer::Restore(const proto::TrainerCut& cut, int round) {
+  const c10::InferenceMode no_autograd;
+  const std::vector<at::Tensor> state = tensors_->update.State();
+  if (cut.tensors_size() != std::ssize(state) || cut.error_sums_size() != std::ssize(agents_)) {
+    return absl::DataLossError("a checkpoint does not fit its group");
+  }
+  for (int i = 0; i < cut.tensors_size(); ++i) {
+    ABSL_ASSIGN_OR_RETURN(std::vector<float> values,
+                          Unpack<float>(cut.tensors(i), state[i].numel()));
+    state[i].copy_(at::from_blob(values.data(), state[i].sizes()));
+  }
+  round_ = round;
+  updates_ = Schedule(settings_).UpdatesBefore(round);
+  while (UpdatesBeforeEpoch(epoch_ + 1) <= updates_) ++epoch_;
+  Group group;
+  for (const TrainedAgent& trained : agents_) group.push_back(trained.agent);
+  ABSL_ASSIGN_OR_RETURN(agents_, AgentsOf(cut.agents(), plan_, group, epoch_));
+  error_sums_.assign(cut.error_sums().begin(), cut.error_sums().end());
+  TakeWeights();
+  return absl::OkStatus();
+}
+
 void GroupTrainer::EndEpochs() {
   TakeWeights();
   const size_t size = weights_.size() / agents_.size();
-  const double samples = static_cast<double>(updates_ - epoch_start_) * settings_.train_batch_size;
+  const double samples =
+      static_cast<double>(updates_ - UpdatesBeforeEpoch(epoch_)) * settings_.train_batch_size;
   for (size_t agent = 0; agent < agents_.size(); ++agent) {
     TrainedAgent& trained = agents_[agent];
     if (trained.diverged) continue;
@@ -161,7 +206,6 @@ void GroupTrainer::EndEpochs() {
     EndEpoch({std::exchange(error_sums_[agent], 0) / samples, validator_(trained.agent, own)}, own,
              settings_.ensemble_snapshots, trained);
   }
-  epoch_start_ = updates_;
   ++epoch_;
 }
 
@@ -174,13 +218,12 @@ absl::StatusOr<std::vector<float>> GroupTrainer::TrainRound(std::span<const Tran
     return absl::DataLossError("a round's batches have the wrong size");
   }
   for (size_t agent = 0; agent < agents_.size(); ++agent) {
-    const Span rows = plan_.courses[agents_[agent].agent.walk].rows;
+    const Course& course = plan_.courses[agents_[agent].agent.walk];
     const int actions = ActionCount(agents_[agent].agent.side);
-    if (!std::ranges::all_of(transitions.subspan(agent * updates * size, updates * size),
-                             [&](const Transition& t) {
-                               return rows.begin <= t.row && t.row <= t.next_row &&
-                                      t.next_row <= rows.end && t.action >= 0 && t.action < actions;
-                             })) {
+    if (!std::ranges::all_of(
+            transitions.subspan(agent * updates * size, updates * size), [&](const Transition& t) {
+              return course.Holds(t.row, t.next_row) && t.action >= 0 && t.action < actions;
+            })) {
       return absl::DataLossError(
           "a transition lies outside its training span, or has no such action");
     }
@@ -203,8 +246,7 @@ absl::StatusOr<std::vector<float>> GroupTrainer::TrainRound(std::span<const Tran
       MarkDiverged(agent);
       std::ranges::fill(errors, 0);
     }
-    if (updates_ == (epoch_ + int64_t{1}) * settings_.train_updates / Epochs(settings_))
-      EndEpochs();
+    if (updates_ == UpdatesBeforeEpoch(epoch_ + 1)) EndEpochs();
   }
   TakeWeights();
   return td_errors;

@@ -9,7 +9,8 @@
 
 #include "common/schedule.h"
 #include "common/transition.h"
-#include "learner/snapshots.h"
+#include "learner/group_result.h"
+#include "learner/update_vitals.h"
 
 namespace apex {
 
@@ -33,7 +34,16 @@ class GroupTrainer {
   absl::StatusOr<std::vector<float>> TrainRound(std::span<const Transition> transitions,
                                                 std::span<const float> importance);
 
-  std::vector<TrainedAgent> Finish() && { return std::move(agents_); }
+  const std::vector<TrainedAgent>& agents() const { return agents_; }
+
+  // Of the last update.
+  UpdateVitals Vitals() const;
+
+  // The state between two rounds.
+  proto::TrainerCut Cut() const;
+
+  // Takes a new trainer to where `cut` was made, before `round`. After an error it is of no use.
+  absl::Status Restore(const proto::TrainerCut& cut, int round);
 
  private:
   struct Tensors;
@@ -42,6 +52,7 @@ class GroupTrainer {
               std::span<const float> importance);
   const float* Update();
   void TakeWeights();
+  int UpdatesBeforeEpoch(int epoch) const;
   void EndEpochs();
   void MarkDiverged(int agent);
 
@@ -54,7 +65,6 @@ class GroupTrainer {
   int round_ = 0;
   int updates_ = 0;
   int epoch_ = 0;
-  int epoch_start_ = 0;
   std::vector<double> error_sums_;  // Of each agent, in this epoch.
 };
 

@@ -1,131 +1,178 @@
 #include "learner/lead.h"
 
 #include <iostream>
+#include <thread>
 
-#include "absl/cleanup/cleanup.h"
-#include "absl/time/clock.h"
 #include "common/files.h"
 #include "common/log.h"
-#include "common/rpc.h"
 #include "learner/examiner.h"
-#include "learner/group_queue.h"
-#include "learner/group_run.h"
-#include "learner/progress.h"
+#include "learner/group_trainer.h"
+#include "learner/lead_service.h"
+#include "learner/run_folder.h"
+#include "learner/worker.h"
+#include "market/plan_message.h"
 #include "model/q_function.h"
 
 namespace apex {
 namespace {
 
-namespace fs = std::filesystem;
-
-// `apex train` makes the folder and its logs first.
-absl::Status ClaimFolder(const fs::path& out, const Settings& settings) {
-  std::error_code error;
-  const bool only_logs = fs::is_directory(out / "logs", error) &&
-                         std::distance(fs::directory_iterator(out, error), {}) == 1;
-  if (!only_logs) {
-    ABSL_RETURN_IF_ERROR(MakeOutputFolder(out));
+Json ActorsJson(const ActorTotals& totals, Json& training) {
+  Json actors = Json::array();
+  int64_t transitions = 0;
+  for (const proto::ActorReport& actor : totals.reports()) {
+    transitions += actor.transitions();
+    actors.push_back({{"epsilon", actor.epsilon()},
+                      {"transitions", actor.transitions()},
+                      {"random_actions", actor.random_actions()}});
   }
-  fs::create_directory(out / "logs", error);
-  ABSL_RETURN_IF_ERROR(WriteFile(out / "settings.toml", CommentedToml(settings)));
-  return LogToFile(out / "logs" / "learner.log");
+  training["transitions"] = transitions;
+  return actors;
 }
 
-// Returns the number of actors that were replaced.
-absl::StatusOr<int> Train(const Study& study, const LeadOptions& options, Progress& progress,
-                          Examiner& examiner) {
-  const Plan& plan = study.plan;
-  ParameterService parameters(plan, options.replay);
-  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<grpc::Server> server,
-                        Serve(options.listen, parameters));
-  const absl::Cleanup stop_serving = [&] {
-    parameters.Close();
-    StopServing(*server);
-  };
-  ABSL_ASSIGN_OR_RETURN(const auto channel, Connect(options.replay, "replay server"));
-  const auto replay = proto::Replay::NewStub(channel);
-  const absl::Cleanup finish_replay = [&] {
-    parameters.Close();
-    grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(2));
-    proto::Done done;
-    std::ignore = replay->Finish(&context, {}, &done);  // A server that is gone needs no telling.
-  };
+class Lead {
+ public:
+  Lead(LeadOptions options, Station& station, LeadService& service, RunFolder& folder)
+      : options_(std::move(options)), station_(station), service_(service), folder_(folder) {}
 
-  const auto validate = [&](const Agent& agent, std::span<const float> weights) {
-    Span span = study.walks[agent.walk].validation;
-    span.begin = std::max(span.begin, span.end - plan.settings.train_validation_bars);
-    return Validate(study.market, plan, agent, span, weights);
-  };
-  const GroupLinks links{plan, *replay, parameters, validate,
-                         [&](const proto::Batches& batches) { progress.AddRound(batches); }};
-  GroupQueue queue(
-      static_cast<int>(plan.groups.size()), UsableCores(),
-      [&](int group, const std::stop_token& stop) { return RunGroup(group, links, stop); });
-  for (size_t group = 0; group < plan.groups.size(); ++group) {
-    ABSL_ASSIGN_OR_RETURN(std::vector<TrainedAgent> agents, queue.Next());
-    for (TrainedAgent& trained : agents) {
-      ABSL_RETURN_IF_ERROR(examiner.Add(std::move(trained)));
+  absl::Status Run() {
+    Settings base;
+    if (options_.prices.empty() && folder_.resumed()) {
+      options_.prices = folder_.RecordedPrices();
+      ABSL_ASSIGN_OR_RETURN(base, folder_.RecordedSettings());
     }
-  }
-  return parameters.Close();
-}
+    if (options_.prices.empty()) return BadInput(options_.out.string(), " holds no run to resume");
+    ABSL_ASSIGN_OR_RETURN(const Settings given, options_.load_settings(base));
+    ABSL_RETURN_IF_ERROR(folder_.CheckSettings(given));
+    ABSL_RETURN_IF_ERROR(CheckDevice(given.train_device));
+    station_.Attend(folder_.id());
 
-std::string DescribeSplit(const Settings& settings) {
-  return absl::StrCat("no dates were given, so the last ", 100 * settings.split_test_share,
-                      "% of the bars is the test; set them with --train and --test");
-}
+    ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSeries(options_.prices, given));
+    const SeriesPrints prints = PrintsOf(series);
+    ABSL_RETURN_IF_ERROR(folder_.CheckPrices(prints));
+    if (folder_.finished()) {
+      folder_.Finish();
+      std::cout << options_.out.string() << " is finished already.\n" << Signposts(given);
+      return absl::OkStatus();
+    }
+    ABSL_ASSIGN_OR_RETURN(const Study study, PrepareStudy(std::move(series), given));
+    ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio, PortfolioOf(study));
+    ABSL_RETURN_IF_ERROR(folder_.Begin(options_.prices, prints, given));
+    if (folder_.resumed()) {
+      station_.restarts().Note("learner");
+      folder_.Note(station_.restarts().Take(), absl::ZeroDuration());
+    }
+    const Settings& settings = study.plan->settings;
+    const std::string outline = absl::StrCat(
+        "agents: ", AgentCount(*study.plan), ", walks: ", study.walks.size(),
+        ", actors: ", settings.train_actors, ", updates per agent: ", settings.train_updates);
+    ABSL_LOG(INFO) << outline << "; fills: " << study.fill;
+    std::cerr << (folder_.resumed() ? "Resuming (" : "Starting (") + outline + ")\n";
+
+    Examiner examiner(study, portfolio);
+    ActorTotals actors(settings);
+    ABSL_RETURN_IF_ERROR(Train(study.plan, examiner, actors));
+    ABSL_RETURN_IF_ERROR(Write(study, portfolio, std::move(examiner).Finish(), actors));
+    folder_.Finish();
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status Train(const std::shared_ptr<const Plan>& plan, Examiner& examiner,
+                     ActorTotals& actors) {
+    ABSL_ASSIGN_OR_RETURN(const auto queue, GroupQueue::Make(plan, folder_.store()));
+    const auto message = std::make_shared<const proto::Plan>(ToProto(*plan));
+    service_.Open({folder_.id(), message, queue, options_.checkpoint_seconds});
+    station_.Open(message, plan->settings.train_actors);
+    const LeadDialer dial_self = [&](const std::stop_token&) { return station_.OwnChannel(); };
+    const std::jthread worker([&](const std::stop_token& stop) {
+      const absl::Status status = RunWorker(*plan, station_, dial_self, stop);
+      if (!status.ok()) queue->Close(status);
+    });
+
+    for (int group = 0; group < std::ssize(plan->groups);) {
+      ABSL_ASSIGN_OR_RETURN(std::optional<GroupOutcome> outcome, queue->AwaitOutcome(group, kTick));
+      folder_.Note(queue->TakeRestarts(), absl::Seconds(options_.checkpoint_seconds));
+      if (!outcome) continue;
+      actors.Add(outcome->actors);
+      for (TrainedAgent& trained : outcome->agents) {
+        ABSL_RETURN_IF_ERROR(examiner.Add(std::move(trained)));
+      }
+      ++group;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Write(const Study& study, const Portfolio& portfolio, Examiner::Outcome outcome,
+                     const ActorTotals& actors) {
+    auto& [results, model, refit] = outcome;
+    ABSL_RETURN_IF_ERROR(WriteFile(options_.out / "model.apex", EncodeModel(model)));
+    if (refit) {
+      ABSL_RETURN_IF_ERROR(WriteFile(options_.out / "refit.apex", EncodeModel(*refit)));
+    }
+    const Plan& plan = *study.plan;
+    const Settings& settings = plan.settings;
+    results.prices = options_.prices;
+    Json training = results.training["training"];
+    training.update({{"agents", AgentCount(plan)},
+                     {"observation_size", plan.ObserverFor(plan.groups[0][0]).size()},
+                     {"learned_samples", LearnedSamples(plan)},
+                     {"seconds", folder_.Seconds()},
+                     {"restarts", folder_.restarts()}});
+    if (settings.market_style == Style::kSwing) {
+      training["discount"] = plan.courses[results.walks.size() - 1].discount;
+    }
+    results.training["actors"] = ActorsJson(actors, training);
+    results.training["training"] = training;
+    if (settings.split_train.empty() && settings.split_test.empty() &&
+        settings.walk_mode == WalkMode::kSingle) {
+      results.training["split"] =
+          absl::StrCat("no dates were given, so the last ", 100 * settings.split_test_share,
+                       "% of the bars is the test; set them with --train and --test");
+    }
+    ABSL_ASSIGN_OR_RETURN(const std::string text,
+                          WriteResults(options_.out, portfolio, settings, results));
+    std::cout << text << Signposts(settings);
+    return absl::OkStatus();
+  }
+
+  std::string Signposts(const Settings& settings) const {
+    const auto at = [&](const char* name) { return (options_.out / name).string(); };
+    return absl::StrCat(
+        "Report:  ", at("report.html"), "\nModel:   ", at("model.apex"), "\n",
+        settings.train_refit
+            ? "Refit:   " + at("refit.apex") + " (through the last bar; use this one for signals)\n"
+            : "");
+  }
+
+  LeadOptions options_;
+  Station& station_;
+  LeadService& service_;
+  RunFolder& folder_;
+};
 
 }  // namespace
 
-absl::Status RunLead(const LeadOptions& options, const Settings& given) {
-  const absl::Time start = absl::Now();
+absl::Status RunLead(const StationOptions& station_options, LeadOptions options) {
+  ABSL_ASSIGN_OR_RETURN(Role role, Role::Start("learner", station_options.role));
   PrepareComputeThread();
-  ABSL_RETURN_IF_ERROR(CheckDevice(given.train_device));
-  ABSL_ASSIGN_OR_RETURN(const Study study, PrepareStudy(options.prices, given));
-  ABSL_RETURN_IF_ERROR(ClaimFolder(options.out, given));
-  const Plan& plan = study.plan;
-  const Settings& settings = plan.settings;
-  int agents = 0;
-  for (const Group& group : plan.groups) agents += static_cast<int>(group.size());
-  const std::string outline = absl::StrCat("agents: ", agents, ", walks: ", study.walks.size(),
-                                           ", actors: ", settings.train_actors,
-                                           ", updates per agent: ", settings.train_updates);
-  ABSL_LOG(INFO) << outline << "; fills: " << study.fill;
-  std::cerr << "Starting (" + outline + ")\n";
+  absl::StatusOr<RunFolder> folder =
+      RunFolder::Open(options.out, options.resume, 2 * HangSeconds(role.patience()));
+  // The roles at these addresses may be those of the run that has the folder.
+  if (absl::IsAlreadyExists(folder.status())) return folder.status();
 
-  Progress progress(settings, agents);
-  Examiner examiner(study);
-  ABSL_ASSIGN_OR_RETURN(const int restarts, Train(study, options, progress, examiner));
-  auto [results, model, refit] = std::move(examiner).Finish();
-  ABSL_RETURN_IF_ERROR(WriteFile(options.out / "model.apex", EncodeModel(model)));
-  if (refit) {
-    ABSL_RETURN_IF_ERROR(WriteFile(options.out / "refit.apex", EncodeModel(*refit)));
+  LeadService service;
+  Station station(role, station_options);
+  ABSL_RETURN_IF_ERROR(station.Serve({&service}));
+  absl::Status status = folder.status();
+  try {
+    if (folder.ok()) status = Lead(std::move(options), station, service, *folder).Run();
+  } catch (const std::exception& error) {  // The other roles must still be told.
+    status = absl::InternalError(error.what());
   }
-
-  results.training["training"].update(
-      {{"agents", agents},
-       {"observation_size", plan.ObserverFor(plan.groups[0][0]).size()},
-       {"seconds", absl::ToDoubleSeconds(absl::Now() - start)},
-       {"restarts", restarts}});
-  if (settings.market_style == Style::kSwing) {
-    results.training["training"]["discount"] = plan.courses[results.walks.size() - 1].discount;
-  }
-  progress.Report(results.training);
-  if (settings.split_train.empty() && settings.split_test.empty() &&
-      settings.walk_mode == WalkMode::kSingle) {
-    results.training["split"] = DescribeSplit(settings);
-  }
-  ABSL_ASSIGN_OR_RETURN(const std::string text,
-                        WriteResults(options.out, study.market, settings, results));
-  std::cout << text << "Report:  " << (options.out / "report.html").string()
-            << "\nModel:   " << (options.out / "model.apex").string() << '\n';
-  if (refit) {
-    std::cout << "Refit:   " << (options.out / "refit.apex").string()
-              << " (through the last bar; use this one for signals)\n";
-  }
-  ABSL_LOG(INFO) << "the run is over";
-  return absl::OkStatus();
+  std::cout.flush();
+  service.Close(status);
+  station.End(status);
+  return status;
 }
 
 }  // namespace apex

@@ -1,20 +1,24 @@
-// The learner process: reads the prices, trains every group, tests, and writes the run folder.
+// The lead learner: reads the prices, has every group trained, tests, and writes the run folder.
 #pragma once
 
 #include <filesystem>
-#include <string>
+#include <functional>
 
-#include "common/settings.h"
+#include "learner/station.h"
+#include "market/universe.h"
 
 namespace apex {
 
 struct LeadOptions {
-  std::filesystem::path prices;
+  Paths prices;  // A resumed run knows its own.
   std::filesystem::path out;
-  std::string listen;
-  std::string replay;
+  bool resume = false;
+  double checkpoint_seconds = kDefaultCheckpointSeconds;
+
+  // The settings, given those to start from. A fault in them ends the run for every role.
+  std::function<absl::StatusOr<Settings>(Settings)> load_settings;
 };
 
-absl::Status RunLead(const LeadOptions& options, const Settings& given);
+absl::Status RunLead(const StationOptions& station_options, LeadOptions options);
 
 }  // namespace apex

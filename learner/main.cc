@@ -1,33 +1,57 @@
 #include "common/program.h"
-#include "common/rpc.h"
+#include "learner/joiner.h"
 #include "learner/lead.h"
 
 namespace apex {
 namespace {
 
 struct Arguments {
-  LeadOptions lead{{}, {}, kDefaultLearnerAddress, kDefaultReplayAddress};
+  StationOptions station;
+  LeadOptions lead;
+  std::string join;
   SettingsOptions settings;
 };
+
+absl::Status Run(const Arguments& arguments) {
+  if (!arguments.join.empty()) return RunJoiner(arguments.station, arguments.join);
+  LeadOptions lead = arguments.lead;
+  if (lead.out.empty() || (lead.prices.empty() && !lead.resume)) {
+    // A fault in the addresses comes first.
+    ABSL_RETURN_IF_ERROR(Role::Start("learner", arguments.station.role).status());
+    return BadInput("a price file and --out are required, or --join");
+  }
+  lead.load_settings = [&](Settings base) { return arguments.settings.Load(std::move(base)); };
+  return RunLead(arguments.station, std::move(lead));
+}
 
 ProgramBody Declare(CLI::App& app) {
   const auto arguments = std::make_shared<Arguments>();
   LeadOptions& lead = arguments->lead;
-  app.add_option("prices", lead.prices, "The price file");
-  app.add_option("--out", lead.out, "The run folder to make");
-  app.add_option("--listen", lead.listen, "For actors: unix:PATH, or a port on loopback")
-      ->capture_default_str();
-  app.add_option("--replay", lead.replay, "The replay server's address")->capture_default_str();
+  app.add_option("prices", lead.prices, "Price files")->type_name("FILE");
+  app.add_option("--out", lead.out, "The run folder to make")->type_name("RUN");
+  app.add_flag("--resume", lead.resume, "Go on with the run in --out, if it has one");
+  AddCheckpointOption(app, lead.checkpoint_seconds);
   arguments->settings.AddTrainingFlags(app);
   arguments->settings.AddTo(app);
-  return [arguments]() -> absl::Status {
-    const LeadOptions& options = arguments->lead;
-    ABSL_RETURN_IF_ERROR(CheckListenAddress(options.listen));
-    if (options.prices.empty() || options.out.empty())
-      return BadInput("a price file and --out are required");
-    ABSL_ASSIGN_OR_RETURN(const Settings settings, arguments->settings.Load());
-    return RunLead(options, settings);
-  };
+  const std::vector<CLI::Option*> for_the_lead = app.get_options();
+  CLI::Option& join =
+      *app.add_option("--join", arguments->join, "Train for the lead at this address")
+           ->type_name("ADDRESS");
+  for (CLI::Option* option : for_the_lead) {
+    if (option != app.get_help_ptr() && option != app.get_version_ptr()) option->excludes(&join);
+  }
+
+  StationOptions& station = arguments->station;
+  station.role.listen = kDefaultLearnerAddress;
+  station.replay = kDefaultReplayAddress;
+  app.add_option("--replay", station.replay, "The replay server's address, for its actors too")
+      ->type_name("ADDRESS")
+      ->capture_default_str();
+  app.add_option("--linger", station.linger,
+                 "Seconds to go on telling late peers that the run is over")
+      ->check(CLI::Range(0.0, 1e6));
+  AddRoleOptions(app, station.role);
+  return [arguments] { return Run(*arguments); };
 }
 
 }  // namespace

@@ -2,36 +2,33 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "common/log.h"
-#include "common/packed.h"
 #include "common/rpc.h"
 
 namespace apex {
 
-ParameterService::ParameterService(const Plan& plan, std::string replay_address)
-    : plan_(plan),
-      schedule_(plan.settings),
-      replay_address_(std::move(replay_address)),
-      board_(plan.settings.train_actors) {}
+ParameterService::ParameterService(std::string replay_address, Restarts& restarts)
+    : replay_address_(std::move(replay_address)), restarts_(restarts) {}
 
 template <typename Ready>
 bool ParameterService::Await(const grpc::ServerContext& context, Ready ready) {
   const auto over = [&] {
     mutex_.AssertReaderHeld();
-    return closed_ || ready(board_);
+    return ending_.has_value() || ready(board_);
   };
-  while (!mutex_.AwaitWithTimeout(absl::Condition(&over), kHangUpCheck)) {
-    if (context.IsCancelled()) return false;
-  }
-  return !closed_;
+  return AwaitFor(context, mutex_, over) && !ending_;
 }
 
-grpc::Status ParameterService::Act(grpc::ServerContext* context, const proto::ActRequest*,
-                                   grpc::ServerWriter<proto::Assignment>* writer) {
+void ParameterService::Employ(const grpc::ServerContext& context, Stream& stream) {
   int slot = 0;
+  std::shared_ptr<const proto::Plan> plan;
   {
     const absl::MutexLock lock(mutex_);
-    if (!Await(*context, std::mem_fn(&WorkBoard::HasFreeSlot))) return grpc::Status::OK;
+    if (!Await(context, [](const WorkBoard& board) { return board.FreeSlots() > 0; })) return;
     slot = board_.Lease();
+    plan = plan_;
+    if (holders_.insert(CallingProcess(context)).second && holders_.size() > slots_) {
+      restarts_.Note("actor");
+    }
   }
   const absl::Cleanup release = [&] {
     const absl::MutexLock lock(mutex_);
@@ -43,39 +40,67 @@ grpc::Status ParameterService::Act(grpc::ServerContext* context, const proto::Ac
   proto::Lease& lease = *assignment.mutable_lease();
   lease.set_slot(slot);
   lease.set_replay_address(replay_address_);
-  ToProto(plan_, *lease.mutable_plan());
-  while (writer->Write(assignment)) {
+  *lease.mutable_plan() = *plan;
+  while (stream.Write(assignment)) {
     Order order;
     {
       const absl::MutexLock lock(mutex_);
-      if (!Await(*context, [&](const WorkBoard& board) { return board.HasOrder(slot); }))
-        return grpc::Status::OK;
+      if (!Await(context, [&](const WorkBoard& board) { return board.HasOrder(slot); })) return;
       order = board_.Next(slot);
     }
     proto::Order& message = *assignment.mutable_order();
     message.set_group(order.group);
+    message.set_attempt(order.attempt);
     message.mutable_blocks()->Assign(order.blocks.begin(), order.blocks.end());
     message.set_weights(*order.weights);
   }
-  return grpc::Status::CANCELLED;
 }
 
-void ParameterService::Publish(int group, int round, std::span<const float> weights) {
-  const auto packed = std::make_shared<const std::string>(Pack(weights));
-  const absl::MutexLock lock(mutex_);
-  board_.Post(group, round, schedule_.BlocksBefore(round), schedule_.BlocksBefore(round + 1),
-              packed);
+grpc::Status ParameterService::Act(grpc::ServerContext* context, Stream* stream) {
+  if (const absl::Status status = CheckCaller(*context); !status.ok()) return ToGrpc(status);
+  const auto count_call = [&](int change) {
+    const absl::MutexLock lock(mutex_);
+    calls_ += change;
+  };
+  count_call(1);
+  const absl::Cleanup leave = [&] { count_call(-1); };
+  Employ(*context, *stream);
+
+  proto::Assignment last;
+  if (const absl::MutexLock lock(mutex_); ending_) *last.mutable_ending() = *ending_;
+  if (!last.has_ending() || !stream->Write(last)) return grpc::Status::CANCELLED;
+  proto::Nothing nothing;
+  stream->Read(&nothing);  // The actor hangs up once it has heard.
+  return grpc::Status::OK;
 }
 
-void ParameterService::Retire(int group, int round) {
+void ParameterService::Open(std::shared_ptr<const proto::Plan> plan, int slots) {
   const absl::MutexLock lock(mutex_);
-  board_.Retire(group, round);
+  plan_ = std::move(plan);
+  board_ = WorkBoard(slots);
+  slots_ = slots;
 }
 
-int ParameterService::Close() {
+void ParameterService::Post(const Order& order, int64_t first_block, int64_t end_block) {
   const absl::MutexLock lock(mutex_);
-  closed_ = true;
-  return board_.restarts();
+  board_.Post(order, first_block, end_block);
+}
+
+void ParameterService::Retire(uint64_t attempt, int round) {
+  const absl::MutexLock lock(mutex_);
+  board_.Retire(attempt, round);
+}
+
+int ParameterService::FreeSlots() {
+  const absl::MutexLock lock(mutex_);
+  return board_.FreeSlots();
+}
+
+void ParameterService::Close(const proto::Ending& ending) {
+  const absl::MutexLock lock(mutex_);
+  ending_ = ending;
+  mutex_.AwaitWithTimeout(
+      absl::Condition(+[](int* calls) { return *calls == 0; }, &calls_), absl::Seconds(2));
 }
 
 }  // namespace apex

@@ -1,45 +1,56 @@
-// The learner's side of proto/parameters.proto. Thread-safe.
+// A learner's side of proto/parameters.proto. Thread-safe.
 #pragma once
 
-#include <span>
+#include <memory>
+#include <optional>
+#include <set>
 #include <string>
 
 #include "absl/synchronization/mutex.h"
-#include "common/schedule.h"
+#include "learner/restarts.h"
 #include "learner/work_board.h"
-#include "market/plan.h"
 #include "proto/parameters.grpc.pb.h"
 
 namespace apex {
 
 class ParameterService : public proto::Parameters::Service {
  public:
-  // `plan` must outlive it.
-  ParameterService(const Plan& plan, std::string replay_address);
+  // `restarts` must outlive it.
+  ParameterService(std::string replay_address, Restarts& restarts);
 
-  grpc::Status Act(grpc::ServerContext* context, const proto::ActRequest* request,
-                   grpc::ServerWriter<proto::Assignment>* writer) override;
+  grpc::Status Act(grpc::ServerContext* context,
+                   grpc::ServerReaderWriter<proto::Assignment, proto::Nothing>* stream) override;
 
-  // Orders the blocks of a group's round, to be played with these weights.
-  void Publish(int group, int round, std::span<const float> weights);
+  // Until this, actors wait.
+  void Open(std::shared_ptr<const proto::Plan> plan, int slots);
 
-  // The replay server has that round's blocks.
-  void Retire(int group, int round);
+  // See WorkBoard.
+  void Post(const Order& order, int64_t first_block, int64_t end_block);
+  void Retire(uint64_t attempt, int round);
+  int FreeSlots();
 
-  // Tells the actors that the run is over. Returns how many of them replaced a lost one.
-  int Close();
+  // Tells the actors, now and later, how the run ended. Waits a moment for those here to go.
+  void Close(const proto::Ending& ending);
 
  private:
+  using Stream = grpc::ServerReaderWriter<proto::Assignment, proto::Nothing>;
+
+  // Returns when the run ends, or the actor hangs up.
+  void Employ(const grpc::ServerContext& context, Stream& stream);
+
   // Waits for `ready(board_)`. False if the run ends, or the actor hangs up, first.
   template <typename Ready>
   bool Await(const grpc::ServerContext& context, Ready ready) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  const Plan& plan_;
-  const Schedule schedule_;
   const std::string replay_address_;
+  Restarts& restarts_;
   absl::Mutex mutex_;
-  WorkBoard board_ ABSL_GUARDED_BY(mutex_);
-  bool closed_ ABSL_GUARDED_BY(mutex_) = false;
+  std::shared_ptr<const proto::Plan> plan_ ABSL_GUARDED_BY(mutex_);
+  WorkBoard board_ ABSL_GUARDED_BY(mutex_){0};
+  size_t slots_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::set<std::string> holders_ ABSL_GUARDED_BY(mutex_);  // Every process that has had a lease.
+  int calls_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::optional<proto::Ending> ending_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace apex

@@ -7,19 +7,24 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
-#include "common/epsilon.h"
 #include "common/log.h"
-#include "common/transition.h"
 
 namespace apex {
 
-Progress::Progress(const Settings& settings, int agents)
-    : goal_(int64_t{agents} * settings.train_updates * settings.train_batch_size),
+int AgentCount(const Plan& plan) {
+  int agents = 0;
+  for (const Group& group : plan.groups) agents += static_cast<int>(group.size());
+  return agents;
+}
+
+int64_t LearnedSamples(const Plan& plan) {
+  return int64_t{AgentCount(plan)} * plan.settings.train_updates * plan.settings.train_batch_size;
+}
+
+Progress::Progress(int64_t goal)
+    : goal_(goal),
       start_(absl::Now()),
-      actors_(settings.train_actors) {
-  // A short run may give a slot no work, and so no report.
-  for (int slot = 0; slot < settings.train_actors; ++slot)
-    actors_[slot].epsilon = ActorEpsilon(slot, settings);
+      ratio_(GaugeNamed("apex_learner_progress_ratio", "The share of the run's updates done.")) {
   if (isatty(STDERR_FILENO) == 0) return;
   namespace option = indicators::option;
   bar_ = std::make_unique<indicators::ProgressBar>(
@@ -28,24 +33,20 @@ Progress::Progress(const Settings& settings, int agents)
 
 Progress::~Progress() = default;
 
-void Progress::AddRound(const proto::Batches& batches) {
-  const absl::MutexLock lock(mutex_);
-  samples_ += std::ssize(batches.transitions()) / static_cast<int>(sizeof(Transition));
-  for (const proto::ActorReport& report : batches.reports()) {
-    if (report.slot() < 0 || report.slot() >= std::ssize(actors_)) continue;
-    ActorTotals& totals = actors_[report.slot()];
-    totals = {report.epsilon(), totals.transitions + report.transitions(),
-              totals.random_actions + report.random_actions()};
-  }
-
+void Progress::Add(int64_t samples, bool fresh) {
+  samples_ += samples;
   const double share = static_cast<double>(samples_) / static_cast<double>(goal_);
+  ratio_.Set(share);
+  if (!fresh || samples <= 0) return;
+  fresh_ += samples;
+
   const int percent = static_cast<int>(100 * share);
   const int before = std::exchange(shown_, percent);
   if (percent == before) return;
-  const double seconds = absl::ToDoubleSeconds(absl::Now() - start_);
+  const double speed = static_cast<double>(fresh_) / absl::ToDoubleSeconds(absl::Now() - start_);
   const std::string text =
-      absl::StrFormat("%3d%%, %.0fk samples/s, %.0f s left", percent,
-                      static_cast<double>(samples_) / seconds / 1e3, seconds * (1 / share - 1));
+      absl::StrFormat("%3d%%, %.0fk samples/s, %.0f s left", percent, speed / 1e3,
+                      static_cast<double>(goal_ - samples_) / speed);
   if (percent / 10 != before / 10) {
     ABSL_LOG(INFO) << text;
     if (!bar_) std::cerr << "Training " + text + "\n";
@@ -54,19 +55,6 @@ void Progress::AddRound(const proto::Batches& batches) {
     bar_->set_option(indicators::option::PostfixText{text});
     bar_->set_progress(percent);
   }
-}
-
-void Progress::Report(Json& summary) {
-  const absl::MutexLock lock(mutex_);
-  int64_t transitions = 0;
-  for (const ActorTotals& actor : actors_) {
-    transitions += actor.transitions;
-    summary["actors"].push_back({{"epsilon", actor.epsilon},
-                                 {"transitions", actor.transitions},
-                                 {"random_actions", actor.random_actions}});
-  }
-  summary["training"]["learned_samples"] = samples_;
-  summary["training"]["transitions"] = transitions;
 }
 
 }  // namespace apex

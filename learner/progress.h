@@ -1,15 +1,13 @@
-// Counts what has been learned and who made the experience, and shows it on standard error: as a
-// bar on a terminal, and otherwise as a line for every tenth. Thread-safe.
+// Shows how much has been learned, on standard error: as a bar on a terminal, and otherwise as a
+// line for every tenth. Not thread-safe.
 #pragma once
 
+#include <cstdint>
 #include <memory>
-#include <vector>
 
-#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
-#include "common/settings.h"
-#include "evaluation/summary.h"
-#include "proto/replay.pb.h"
+#include "common/metrics.h"
+#include "market/plan.h"
 
 namespace indicators {
 class ProgressBar;
@@ -17,30 +15,28 @@ class ProgressBar;
 
 namespace apex {
 
+int AgentCount(const Plan& plan);
+
+// Updates x batch size, summed over the run's agents.
+int64_t LearnedSamples(const Plan& plan);
+
 class Progress {
  public:
-  Progress(const Settings& settings, int agents);
+  explicit Progress(int64_t goal);
   ~Progress();
 
-  void AddRound(const proto::Batches& batches);
-
-  // Fills in the summary's "actors", and the counts under "training".
-  void Report(Json& summary);
+  // Samples that are not `fresh` were learned before, or were lost and are negative. They do not
+  // count towards the speed.
+  void Add(int64_t samples, bool fresh);
 
  private:
-  struct ActorTotals {
-    double epsilon = NAN;  // As the actor reported it.
-    int64_t transitions = 0;
-    int64_t random_actions = 0;
-  };
-
   const int64_t goal_;
   const absl::Time start_;
-  absl::Mutex mutex_;
-  int64_t samples_ ABSL_GUARDED_BY(mutex_) = 0;
-  int shown_ ABSL_GUARDED_BY(mutex_) = 0;  // Per cent.
-  std::vector<ActorTotals> actors_ ABSL_GUARDED_BY(mutex_);
-  std::unique_ptr<indicators::ProgressBar> bar_ ABSL_GUARDED_BY(mutex_);
+  int64_t samples_ = 0;
+  int64_t fresh_ = 0;
+  int shown_ = 0;  // Per cent.
+  Gauge& ratio_;
+  std::unique_ptr<indicators::ProgressBar> bar_;
 };
 
 }  // namespace apex

@@ -8,15 +8,18 @@
 
 namespace apex {
 
-double Validate(const Market& market, const Plan& plan, const Agent& agent, Span validation,
-                std::span<const float> weights) {
-  const Ensemble alone{
-      plan.courses[agent.walk].scaling, 1, {{agent.side, {0}, {weights.begin(), weights.end()}}}};
+double Validate(const Plan& plan, const Agent& agent, std::span<const float> weights) {
+  const Course& course = plan.courses[agent.walk];
+  const Ensemble alone{course.scaling, 1, {{agent.side, {0}, {weights.begin(), weights.end()}}}};
   const Rules rules(plan.settings);
-  NetworkVotes votes(market, plan.settings, alone, DecisionRows(validation, rules.style));
-  const std::vector<double> changes =
-      LogChanges(TrackUnder({}, votes, {market.prices, rules}, validation));
-  return std::accumulate(changes.begin(), changes.end(), 0.0);
+  double sum = 0;
+  for (const Span rows : course.validation) {
+    NetworkVotes votes(plan, plan.settings, alone, DecisionRows(rows, rules.style));
+    const std::vector<double> changes =
+        LogChanges(TrackUnder({}, votes, {plan.prices, rules}, rows));
+    sum += std::accumulate(changes.begin(), changes.end(), 0.0);
+  }
+  return sum / static_cast<double>(std::max<size_t>(1, course.validation.size()));
 }
 
 void EndEpoch(EpochRecord epoch, std::span<const float> weights, Snapshots keep,

@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "market/market.h"
 #include "market/plan.h"
 
 namespace apex {
@@ -22,9 +21,9 @@ struct TrainedAgent {
   std::vector<EpochRecord> epochs;
 };
 
-// The log return of one network that trades `validation` by itself.
-double Validate(const Market& market, const Plan& plan, const Agent& agent, Span validation,
-                std::span<const float> weights);
+// The log return of one network that trades its walk's validation span by itself; with several
+// symbols, the mean of theirs.
+double Validate(const Plan& plan, const Agent& agent, std::span<const float> weights);
 
 // Records the epoch, and keeps its weights if they are to vote. Of equal scores, the later wins.
 void EndEpoch(EpochRecord epoch, std::span<const float> weights, Snapshots keep,

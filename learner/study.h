@@ -1,25 +1,29 @@
-// A run before any training: the market, its walks and the plan. Bad input is refused here.
+// A run before any training: the markets, their walks and the plan. Bad input is refused here.
 #pragma once
 
-#include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "market/market.h"
+#include "evaluation/portfolio.h"
 #include "market/plan.h"
-#include "market/walks.h"
 
 namespace apex {
 
 struct Study {
-  std::filesystem::path prices;
-  Market market;
+  Universe universe;
   std::vector<Walk> walks;  // With train.refit, the last has an empty test span.
-  Plan plan;                // Its settings have the features' and the fill's auto values settled.
-  std::string fill;         // In words.
-  Time bar_interval = 0;    // Of the file, before the test.
+
+  // Its settings have the features' and the fill's auto values settled.
+  std::shared_ptr<const Plan> plan;
+
+  std::string fill;       // In words.
+  Time bar_interval = 0;  // Of the files, before the test.
 };
 
-absl::StatusOr<Study> PrepareStudy(const std::filesystem::path& prices, Settings settings);
+absl::StatusOr<Study> PrepareStudy(std::vector<Bars> series, Settings settings);
+
+// Over the walks' joined test spans. `study` must outlive it.
+absl::StatusOr<Portfolio> PortfolioOf(const Study& study);
 
 }  // namespace apex

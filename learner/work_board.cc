@@ -1,33 +1,31 @@
 #include "learner/work_board.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace apex {
 
-void WorkBoard::Post(int group, int round, int64_t first_block, int64_t end_block,
-                     const std::shared_ptr<const std::string>& weights) {
+void WorkBoard::Post(const Order& order, int64_t first_block, int64_t end_block) {
   ++serial_;
   for (int64_t block = first_block; block < end_block; ++block) {
     Slot& slot = slots_[block % std::ssize(slots_)];
-    slot.orders.try_emplace(serial_, Order{group, round, {}, weights})
-        .first->second.blocks.push_back(block);
+    slot.orders.try_emplace(serial_, order).first->second.blocks.push_back(block);
   }
 }
 
-void WorkBoard::Retire(int group, int round) {
+void WorkBoard::Retire(uint64_t attempt, int round) {
   for (Slot& slot : slots_) {
     std::erase_if(slot.orders, [&](const auto& entry) {
-      return entry.second.group == group && entry.second.round == round;
+      return entry.second.attempt == attempt && entry.second.round <= round;
     });
   }
 }
 
-bool WorkBoard::HasFreeSlot() const { return !std::ranges::all_of(slots_, &Slot::leased); }
+int WorkBoard::FreeSlots() const {
+  return static_cast<int>(std::ranges::count(slots_, false, &Slot::leased));
+}
 
 int WorkBoard::Lease() {
   const auto slot = std::ranges::find(slots_, false, &Slot::leased);
-  if (std::exchange(slot->used, true)) ++restarts_;
   slot->leased = true;
   slot->given = 0;
   return static_cast<int>(slot - slots_.begin());

@@ -14,26 +14,25 @@ namespace apex {
 
 struct Order {
   int group = 0;
+  uint64_t attempt = 0;
   int round = 0;
-  std::vector<int64_t> blocks;
   std::shared_ptr<const std::string> weights;
+  std::vector<int64_t> blocks;
 };
 
 class WorkBoard {
  public:
   explicit WorkBoard(int slots) : slots_(slots) {}
 
-  // Block k of [first_block, end_block) goes to slot k mod N.
-  void Post(int group, int round, int64_t first_block, int64_t end_block,
-            const std::shared_ptr<const std::string>& weights);
-  void Retire(int group, int round);
+  // Block k of [first_block, end_block) goes to slot k mod N, in a copy of `order`.
+  void Post(const Order& order, int64_t first_block, int64_t end_block);
 
-  bool HasFreeSlot() const;
+  // Takes away an attempt's orders up to and including this round.
+  void Retire(uint64_t attempt, int round);
+
+  int FreeSlots() const;
   int Lease();  // The lowest free slot. Requires one.
   void Release(int slot) { slots_[slot].leased = false; }
-
-  // Leases of a slot that had been leased before.
-  int restarts() const { return restarts_; }
 
   // Orders that the slot's present holder has not been given, oldest first.
   bool HasOrder(int slot) const;
@@ -42,14 +41,12 @@ class WorkBoard {
  private:
   struct Slot {
     bool leased = false;
-    bool used = false;
     int64_t given = 0;  // The serial number of the last order handed out.
     std::map<int64_t, Order> orders;
   };
 
   std::vector<Slot> slots_;
   int64_t serial_ = 0;
-  int restarts_ = 0;
 };
 
 }  // namespace apex

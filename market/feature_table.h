@@ -11,6 +11,8 @@
 
 namespace apex {
 
+inline constexpr int kLongestWindow = 4096;
+
 // A series, of which an observation holds the latest `length` values, oldest first.
 struct FeatureColumn {
   std::string name;

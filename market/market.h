@@ -6,18 +6,15 @@
 
 #include "common/settings.h"
 #include "market/bars.h"
-#include "market/feature_table.h"
+#include "market/market_table.h"
 #include "market/opens.h"
-#include "market/prices.h"
 
 namespace apex {
 
-struct Market {
+struct Market : MarketTable {
   // The rows that decisions are taken on: the file's bars in swing style, its days in intraday.
   Bars bars;
   std::vector<Open> opens;
-  Prices prices;
-  FeatureTable features;
 
   Time file_interval = 0;  // The usual time between the file's bars.
   Time last_stamp = 0;     // Of the file's last bar.

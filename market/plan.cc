@@ -1,13 +1,47 @@
 #include "market/plan.h"
 
+#include <algorithm>
 #include <map>
 
-#include "common/packed.h"
 #include "market/simulator.h"
-#include "proto/parameters.pb.h"
 
 namespace apex {
 namespace {
+
+template <typename T>
+void AppendHead(const std::vector<T>& values, int count, std::vector<T>& to) {
+  to.insert(to.end(), values.begin(),
+            values.begin() + std::min<ptrdiff_t>(count, std::ssize(values)));
+}
+
+void AppendRows(const MarketTable& market, int rows, MarketTable& table) {
+  for (const auto column : kPriceColumns) {
+    AppendHead(market.prices.*column, rows, table.prices.*column);
+  }
+  table.features.columns.resize(market.features.columns.size());
+  for (size_t i = 0; i < market.features.columns.size(); ++i) {
+    const FeatureColumn& from = market.features.columns[i];
+    FeatureColumn& to = table.features.columns[i];
+    to.length = from.length;
+    to.horizon = from.horizon;
+    to.centred = from.centred;
+    for (int row = 0; row < rows && !from.newest.empty(); ++row) {
+      to.newest.push_back(static_cast<int32_t>(to.values.size()) + from.newest[row]);
+    }
+    AppendHead(from.values, from.Newest(rows - 1) + 1, to.values);
+  }
+}
+
+// Keeps the latest bars of each span, so that together they have about `bars`.
+void Shorten(std::vector<Span>& spans, int bars) {
+  constexpr int kFewest = 5;
+  for (Span& span : spans) {
+    span.begin =
+        std::max(span.begin, span.end - std::max(kFewest, bars / static_cast<int>(spans.size())));
+  }
+}
+
+}  // namespace
 
 std::vector<Group> FormGroups(int walks, const Settings& settings) {
   std::vector<Group> groups;
@@ -28,81 +62,49 @@ std::vector<Group> FormGroups(int walks, const Settings& settings) {
   return groups;
 }
 
-template <typename T>
-std::vector<T> Head(const std::vector<T>& values, int count) {
-  return {values.begin(), values.begin() + std::min<ptrdiff_t>(count, std::ssize(values))};
+Span TradableRows(const Universe& universe, const Market& market, Span dates, Style style) {
+  // An intraday row is decided on at the close before it.
+  const Span rows = universe.RowsOn(
+      market, dates, market.features.first_row + (style == Style::kIntraday ? 1 : 0));
+  return rows.size() >= 2 ? rows : Span{};
 }
 
-}  // namespace
-
-Plan MakePlan(const Market& market, std::vector<Course> courses, const Settings& settings) {
-  const int rows = courses.back().rows.end + Simulator::kLookAhead;
-  const Prices& prices = market.prices;
-  Plan plan{settings,
-            {Head(prices.close, rows), Head(prices.adjustment, rows), Head(prices.entry, rows),
-             Head(prices.long_exit, rows), Head(prices.short_exit, rows)},
-            {},
-            std::move(courses),
-            {}};
-  for (const FeatureColumn& column : market.features.columns) {
-    plan.features.columns.push_back({column.name, column.length,
-                                     Head(column.values, column.Newest(rows - 1) + 1),
-                                     Head(column.newest, rows), column.horizon});
-  }
-  plan.groups = FormGroups(static_cast<int>(plan.courses.size()), settings);
-  return plan;
-}
-
-void ToProto(const Plan& plan, proto::Plan& message) {
-  message.set_settings(PlainToml(plan.settings));
-  proto::Prices& prices = *message.mutable_prices();
-  prices.set_close(Pack(plan.prices.close));
-  prices.set_adjustment(Pack(plan.prices.adjustment));
-  prices.set_entry(Pack(plan.prices.entry));
-  prices.set_long_exit(Pack(plan.prices.long_exit));
-  prices.set_short_exit(Pack(plan.prices.short_exit));
-  for (const FeatureColumn& column : plan.features.columns) {
-    proto::FeatureColumn& packed = *message.add_columns();
-    packed.set_length(column.length);
-    packed.set_horizon(column.horizon);
-    packed.set_values(Pack(column.values));
-    packed.set_newest(Pack(column.newest));
-  }
-  for (const Course& course : plan.courses) {
-    proto::Course& packed = *message.add_courses();
-    packed.set_begin(course.rows.begin);
-    packed.set_end(course.rows.end);
-    packed.mutable_offsets()->Assign(course.scaling.offsets.begin(), course.scaling.offsets.end());
-    packed.mutable_scales()->Assign(course.scaling.scales.begin(), course.scaling.scales.end());
-    packed.set_volatility(course.volatility);
-    packed.set_discount(course.discount);
-  }
-}
-
-absl::StatusOr<Plan> FromProto(const proto::Plan& message) {
+absl::StatusOr<Plan> MakePlan(const Universe& universe, const std::vector<Walk>& walks,
+                              const Settings& settings) {
   Plan plan;
-  ABSL_RETURN_IF_ERROR(ApplyToml(message.settings(), "the plan", plan.settings));
-  const proto::Prices& prices = message.prices();
-  ABSL_ASSIGN_OR_RETURN(plan.prices.close, Unpack<double>(prices.close()));
-  ABSL_ASSIGN_OR_RETURN(plan.prices.adjustment, Unpack<double>(prices.adjustment()));
-  ABSL_ASSIGN_OR_RETURN(plan.prices.entry, Unpack<double>(prices.entry()));
-  ABSL_ASSIGN_OR_RETURN(plan.prices.long_exit, Unpack<double>(prices.long_exit()));
-  ABSL_ASSIGN_OR_RETURN(plan.prices.short_exit, Unpack<double>(prices.short_exit()));
-  for (const proto::FeatureColumn& packed : message.columns()) {
-    FeatureColumn& column = plan.features.columns.emplace_back();
-    column.length = packed.length();
-    column.horizon = packed.horizon();
-    ABSL_ASSIGN_OR_RETURN(column.values, Unpack<float>(packed.values()));
-    ABSL_ASSIGN_OR_RETURN(column.newest, Unpack<int32_t>(packed.newest()));
+  plan.settings = settings;
+  std::vector<std::vector<Span>> train(walks.size());
+  std::vector<std::vector<Span>> validation(walks.size());
+  for (const Market& market : universe.markets) {
+    const int history = market.features.first_row;
+    const int end = universe.RowsOn(market, {0, walks.back().validation.end}, 0).end;
+    if (end <= history) continue;
+    const auto in_table = [&](Span rows) {
+      return Span{plan.rows() + rows.begin, plan.rows() + rows.end};
+    };
+    for (size_t i = 0; i < walks.size(); ++i) {
+      const Span rows = universe.RowsOn(market, walks[i].train, history);
+      if (rows.size() >= settings.actor_steps + Simulator::kLookAhead) {
+        train[i].push_back(in_table(rows));
+      }
+      const Span scored =
+          TradableRows(universe, market, walks[i].validation, settings.market_style);
+      if (scored.size() > 0) validation[i].push_back(in_table(scored));
+    }
+    AppendRows(market, end, plan);
   }
-  for (const proto::Course& packed : message.courses()) {
-    plan.courses.push_back({{packed.begin(), packed.end()},
-                            {{packed.offsets().begin(), packed.offsets().end()},
-                             {packed.scales().begin(), packed.scales().end()}},
-                            packed.volatility(),
-                            packed.discount()});
+  for (size_t i = 0; i < walks.size(); ++i) {
+    Course& course = plan.courses.emplace_back(FitCourse(plan, train[i], settings));
+    if (course.stretches.empty()) {
+      return BadInput("nothing can be learned from ", Describe(universe.calendar, walks[i].train),
+                      train[i].empty()
+                          ? ": no symbol has enough bars there"
+                          : ": the price never moves, or market.capital cannot buy one unit");
+    }
+    course.validation = std::move(validation[i]);
+    Shorten(course.validation, settings.train_validation_bars);
   }
-  plan.groups = FormGroups(message.courses_size(), plan.settings);
+  plan.groups = FormGroups(static_cast<int>(walks.size()), settings);
   return plan;
 }
 

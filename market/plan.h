@@ -6,11 +6,10 @@
 #include "common/settings.h"
 #include "market/actions.h"
 #include "market/course.h"
+#include "market/universe.h"
+#include "market/walks.h"
 
 namespace apex {
-namespace proto {
-class Plan;
-}
 
 struct Agent {
   int number;  // In the run. With train.seed, it decides the agent's random numbers.
@@ -22,24 +21,28 @@ struct Agent {
 // Agents that are stacked into one update. They have equally many actions.
 using Group = std::vector<Agent>;
 
-struct Plan {
+// The table has one symbol's rows after another's. Each symbol's stop where the last validation
+// span does, so no process but the lead holds a row of the last test span.
+struct Plan : MarketTable {
   Settings settings;
-
-  // Both stop where the last training span does, so no actor holds a row of the last test span.
-  Prices prices;
-  FeatureTable features;
-
   std::vector<Course> courses;  // One for each walk.
   std::vector<Group> groups;    // Earlier walks first.
+
+  int rows() const { return static_cast<int>(prices.close.size()); }
 
   Observer ObserverFor(const Agent& agent) const {
     return {features, courses[agent.walk].scaling, AccountInputs(settings)};
   }
 };
 
-Plan MakePlan(const Market& market, std::vector<Course> courses, const Settings& settings);
+// `walks` are on the universe's calendar.
+absl::StatusOr<Plan> MakePlan(const Universe& universe, const std::vector<Walk>& walks,
+                              const Settings& settings);
 
-void ToProto(const Plan& plan, proto::Plan& message);
-absl::StatusOr<Plan> FromProto(const proto::Plan& message);
+std::vector<Group> FormGroups(int walks, const Settings& settings);
+
+// The rows that a test or a validation on `dates` can trade in `market`. There are none, or at
+// least two.
+Span TradableRows(const Universe& universe, const Market& market, Span dates, Style style);
 
 }  // namespace apex

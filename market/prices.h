@@ -1,6 +1,7 @@
 // The prices at which the simulator marks and fills, one of each for every row.
 #pragma once
 
+#include <array>
 #include <vector>
 
 namespace apex {
@@ -16,5 +17,8 @@ struct Prices {
   std::vector<double> long_exit;
   std::vector<double> short_exit;
 };
+
+inline constexpr std::array kPriceColumns = {&Prices::close, &Prices::adjustment, &Prices::entry,
+                                             &Prices::long_exit, &Prices::short_exit};
 
 }  // namespace apex

@@ -2,4 +2,4 @@ find_package(ONNX CONFIG REQUIRED)
 apex_library(apex_model
   SOURCES dueling_network.cc ensemble.cc model_file.cc network_shape.cc onnx_export.cc q_function.cc
   PUBLIC apex_market aten
-  PRIVATE absl::crc32c ONNX::onnx_proto)
+  PRIVATE ONNX::onnx_proto)

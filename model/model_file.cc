@@ -1,48 +1,22 @@
 #include "model/model_file.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "absl/crc/crc32c.h"
 #include "common/files.h"
 #include "common/packed.h"
+#include "common/sealed.h"
 #include "proto/model.pb.h"
 
 namespace apex {
 namespace {
 
-constexpr std::string_view kMagic = "APEXMODL";
-constexpr uint32_t kFormatVersion = 1;
-constexpr int kLongestColumn = 4096;
-constexpr size_t kHeaderSize = kMagic.size() + 2 * sizeof(uint32_t);
+constexpr FileKind kModelFile{"APEXMODL", "model file", 1};
 
 // Each is written even at its default, so a later change of default cannot change a stored model.
 constexpr auto kStoredSettings =
     Names("data.adjust", "data.day_start", "data.stamps", "market", "features", "network",
           "train.updates", "train.epochs", "ensemble");
-
-uint32_t Checksum(std::string_view bytes) {
-  return static_cast<uint32_t>(absl::ComputeCrc32c(bytes));
-}
-
-absl::Status Damaged() { return BadInput("the model file is cut short or damaged"); }
-
-absl::StatusOr<proto::Model> DecodeMessage(std::string_view bytes) {
-  if (!bytes.starts_with(kMagic)) return BadInput("this is not an Apex Trader model file");
-  const auto header = Unpack<uint32_t>(bytes.substr(kMagic.size(), kHeaderSize - kMagic.size()), 2);
-  if (!header.ok()) return Damaged();
-  if ((*header)[0] > kFormatVersion) {
-    return BadInput("the model file has format ", (*header)[0], ", newer than this program's ",
-                    kFormatVersion, "; upgrade Apex Trader");
-  }
-  bytes.remove_prefix(kHeaderSize);
-  proto::Model message;
-  if ((*header)[0] == 0 || (*header)[1] != Checksum(bytes) || !message.ParseFromString(bytes)) {
-    return Damaged();
-  }
-  return message;
-}
 
 }  // namespace
 
@@ -67,7 +41,11 @@ std::string EncodeModel(const Model& model) {
   message.set_seen_from(model.seen_from);
   message.set_seen_until(model.seen_until);
   message.set_test_from(model.test_from);
-  if (model.long_since) message.set_long_since(*model.long_since);
+  for (const auto& [symbol, time] : model.long_since) {
+    proto::Holding& holding = *message.add_long_since();
+    holding.set_symbol(symbol);
+    holding.set_time(time);
+  }
   const Scaling& scaling = model.ensemble.scaling;
   message.mutable_offsets()->Assign(scaling.offsets.begin(), scaling.offsets.end());
   message.mutable_scales()->Assign(scaling.scales.begin(), scaling.scales.end());
@@ -83,30 +61,34 @@ std::string EncodeModel(const Model& model) {
     packed.set_length(column.length);
   }
   const std::string body = message.SerializeAsString();
-  return absl::StrCat(kMagic, Pack(std::array{kFormatVersion, Checksum(body)}), body);
+  return HeaderFor(kModelFile, body) + body;
 }
 
 absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
-  ABSL_ASSIGN_OR_RETURN(const proto::Model message, DecodeMessage(bytes));
+  ABSL_ASSIGN_OR_RETURN(const std::string_view body, Unseal(kModelFile, bytes));
+  proto::Model message;
+  if (!message.ParseFromString(body)) return Damaged(kModelFile);
   Model model;
   model.bar_interval = message.bar_interval();
   model.seen_from = message.seen_from();
   model.seen_until = message.seen_until();
   model.test_from = message.test_from();
-  if (message.has_long_since()) model.long_since = message.long_since();
+  for (const proto::Holding& holding : message.long_since()) {
+    model.long_since[holding.symbol()] = holding.time();
+  }
   model.ensemble.scaling = {{message.offsets().begin(), message.offsets().end()},
                             {message.scales().begin(), message.scales().end()}};
   ABSL_RETURN_IF_ERROR(ApplyToml(message.settings(), "its settings", model.settings));
   ABSL_RETURN_IF_ERROR(CheckSettings(model.settings));
   const std::vector<Side> sides = SidesOf(model.settings);
   for (const proto::InputColumn& column : message.columns()) {
-    if (column.length() < 1 || column.length() > kLongestColumn) return Damaged();
+    if (column.length() < 1 || column.length() > kLongestWindow) return Damaged(kModelFile);
     model.columns.push_back({column.name(), column.length()});
   }
   if (message.panels_size() != std::ssize(sides) ||
       message.scales_size() != message.columns_size() + 1 ||
       message.offsets_size() != message.scales_size()) {
-    return Damaged();
+    return Damaged(kModelFile);
   }
   const int seats = model.ensemble.seats = Seats(model.settings);
   for (int i = 0; i < message.panels_size(); ++i) {
@@ -117,7 +99,7 @@ absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
     if (packed.side() != static_cast<int>(sides[i]) || voters.empty() || !weights.ok() ||
         !std::ranges::all_of(voters, [&](int voter) { return voter >= 0 && voter < seats; }) ||
         !std::ranges::all_of(*weights, [](float weight) { return std::isfinite(weight); })) {
-      return Damaged();
+      return Damaged(kModelFile);
     }
     model.ensemble.panels.push_back(
         {sides[i], {voters.begin(), voters.end()}, *std::move(weights)});

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
+#include <map>
 #include <string>
 
 #include "common/settings.h"
@@ -29,8 +29,9 @@ struct Model {
   std::vector<InputColumn> columns;
   Ensemble ensemble;
 
-  // Swing: if earlier walks left the ensemble long, the bar at which they decided to buy.
-  std::optional<Time> long_since;
+  // Swing: for each symbol in which earlier walks left the ensemble long, the bar at which they
+  // decided to buy. A model that was trained on one symbol calls it "".
+  std::map<std::string, Time> long_since;
 
   int Width() const;  // Of the columns together.
 };

@@ -1,25 +1,28 @@
 #include "common/log.h"
 #include "common/program.h"
-#include "common/rpc.h"
+#include "common/role.h"
 #include "replay_server/replay_service.h"
 
 namespace apex {
 namespace {
 
-absl::Status RunReplay(const std::string& address) {
+absl::Status RunReplay(const RoleOptions& options) {
+  ABSL_ASSIGN_OR_RETURN(Role role, Role::Start("replay", options));
   ReplayService service;
-  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<grpc::Server> server, Serve(address, service));
-  ABSL_LOG(INFO) << "listening on " << address;
-  service.WaitUntilFinished();
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<grpc::Server> server, role.Serve({&service}));
+  role.SetReady();
+  ABSL_LOG(INFO) << "listening on " << options.listen;
+  absl::Status ending = service.AwaitEnding(role.patience());
   StopServing(*server);
   ABSL_LOG(INFO) << "the run is over";
-  return absl::OkStatus();
+  return ending;
 }
 
 ProgramBody Declare(CLI::App& app) {
-  const auto address = std::make_shared<std::string>(kDefaultReplayAddress);
-  app.add_option("--listen", *address, "unix:PATH, or a port on loopback")->capture_default_str();
-  return [=] { return RunReplay(*address); };
+  const auto options = std::make_shared<RoleOptions>();
+  options->listen = kDefaultReplayAddress;
+  AddRoleOptions(app, *options);
+  return [=] { return RunReplay(*options); };
 }
 
 }  // namespace

@@ -4,20 +4,43 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "common/log.h"
+#include "common/metrics.h"
 #include "common/rpc.h"
 #include "replay_server/group_replay.h"
 
 namespace apex {
+namespace {
 
-struct ReplayService::OpenGroup {
-  OpenGroup(const Settings& settings, int agents) : inbox(settings, agents) {}
+struct Series {
+  Counter& inserted = CounterNamed("apex_replay_inserted_total", "Transitions inserted.");
+  Counter& sampled = CounterNamed("apex_replay_sampled_total", "Transitions drawn.");
+  Gauge& transitions = GaugeNamed("apex_replay_transitions", "Transitions held.");
+  Gauge& groups = GaugeNamed("apex_replay_groups", "Groups whose tables are open.");
+  Gauge& priority =
+      GaugeNamed("apex_replay_mean_priority", "The mean priority in the group drawn last.");
+  Counter& busy = BusySeconds("replay");
+  Counter& on_actor = WaitSeconds("replay", "actor");
+  Counter& on_learner = WaitSeconds("replay", "learner");
+};
+
+const Series& Metrics() {
+  static const Series kSeries;
+  return kSeries;
+}
+
+}  // namespace
+
+struct ReplayService::Attempt {
+  explicit Attempt(Inbox inbox) : inbox(std::move(inbox)) {}
 
   // Nothing if the learner hangs up first.
-  std::optional<RoundInput> AwaitRound(const grpc::ServerContext& context) {
+  std::optional<RoundInput> AwaitRound(const grpc::ServerContext& context, Stopwatch& watch) {
     const absl::MutexLock lock(mutex);
-    while (!mutex.AwaitWithTimeout(absl::Condition(&inbox, &Inbox::Ready), kHangUpCheck)) {
-      if (context.IsCancelled()) return std::nullopt;
-    }
+    const Inbox& held = inbox;
+    if (!AwaitFor(context, mutex, [&] { return held.HasPriorities(); })) return std::nullopt;
+    watch.Lap(Metrics().on_learner);
+    if (!AwaitFor(context, mutex, [&] { return held.Ready(); })) return std::nullopt;
+    watch.Lap(Metrics().on_actor);
     return inbox.Take();
   }
 
@@ -25,65 +48,135 @@ struct ReplayService::OpenGroup {
   Inbox inbox ABSL_GUARDED_BY(mutex);
 };
 
+ReplayService::ReplayService() { Metrics(); }
+
+template <typename Serve>
+grpc::Status ReplayService::ForRun(const grpc::ServerContext& context, uint64_t run, Serve serve) {
+  if (const absl::Status status = CheckCaller(context); !status.ok()) return ToGrpc(status);
+  {
+    const absl::MutexLock lock(mutex_);
+    if (calls_of_run_ > 0 && run != run_) {
+      return {grpc::FAILED_PRECONDITION, "it is serving another run"};
+    }
+    run_ = run;
+    ++calls_of_run_;
+  }
+  const absl::Cleanup leave = [&] {
+    const absl::MutexLock lock(mutex_);
+    --calls_of_run_;
+  };
+  return ToGrpc(serve());
+}
+
+grpc::Status ReplayService::Attend(grpc::ServerContext* context, const proto::Attendance* request,
+                                   grpc::ServerWriter<proto::Greeting>* writer) {
+  return ForRun(*context, request->run(), [&] {
+    proto::Greeting greeting;
+    greeting.set_process(ThisProcess());
+    writer->Write(greeting);
+    const absl::MutexLock lock(mutex_);
+    const auto& ending = ending_;
+    AwaitFor(*context, mutex_, [&] { return ending.has_value(); });
+    return absl::OkStatus();
+  });
+}
+
+absl::Status ReplayService::Draw(const grpc::ServerContext& context,
+                                 const proto::SampleRequest& request,
+                                 grpc::ServerWriter<proto::Batches>& writer) {
+  const Series& metrics = Metrics();
+  ABSL_ASSIGN_OR_RETURN(const GroupShape shape, ShapeOf(request));
+  GroupTables tables(shape);
+  if (request.has_cut()) {
+    ABSL_RETURN_IF_ERROR(tables.Restore(request.cut()));
+  }
+  int round = request.cut().round();
+  const auto attempt = std::make_shared<Attempt>(Inbox(shape, round));
+  if (const absl::MutexLock lock(mutex_);
+      !attempts_.try_emplace(request.attempt(), attempt).second) {
+    return absl::AlreadyExistsError("the attempt is open already");
+  }
+  double held = 0;
+  metrics.groups.Increment();
+  const absl::Cleanup close = [&] {
+    metrics.groups.Decrement();
+    metrics.transitions.Decrement(held);
+    const absl::MutexLock lock(mutex_);
+    attempts_.erase(request.attempt());
+  };
+  ABSL_LOG(INFO) << "group " << request.group() << " opened for " << shape.agents.size()
+                 << " agents at round " << round;
+  writer.SendInitialMetadata();
+
+  for (Stopwatch watch; round < Schedule(shape.settings).rounds(); ++round) {
+    const std::optional<RoundInput> input = attempt->AwaitRound(context, watch);
+    if (!input) return absl::CancelledError();
+    const proto::Batches batches = tables.Play(*input);
+    for (const BlockInput& block : input->blocks) {
+      metrics.inserted.Increment(static_cast<double>(block.transitions.size()));
+    }
+    metrics.sampled.Increment(static_cast<double>(batches.weights().size()) / sizeof(float));
+    metrics.transitions.Increment(tables.Size() - std::exchange(held, tables.Size()));
+    metrics.priority.Set(tables.TotalPriority() / held);
+    watch.Lap(metrics.busy);
+    if (!writer.Write(batches)) return absl::CancelledError();
+    watch.Lap(metrics.on_learner);
+  }
+  return absl::OkStatus();
+}
+
 grpc::Status ReplayService::Sample(grpc::ServerContext* context,
                                    const proto::SampleRequest* request,
                                    grpc::ServerWriter<proto::Batches>* writer) {
-  Settings settings;
-  absl::Status status = ApplyToml(request->settings(), "the request", settings);
-  if (request->agents().empty())
-    status.Update(absl::InvalidArgumentError("the group has no agent"));
-  if (!status.ok()) return ToGrpc(status);
-
-  const auto group = std::make_shared<OpenGroup>(settings, request->agents_size());
-  if (const absl::MutexLock lock(mutex_); !groups_.try_emplace(request->group(), group).second) {
-    return {grpc::StatusCode::ALREADY_EXISTS, "the group is open already"};
-  }
-  const absl::Cleanup close = [&] {
-    malloc_trim(0);  // Or each thread that has served a group keeps its tables' pages.
-    const absl::MutexLock lock(mutex_);
-    groups_.erase(request->group());
-  };
-  GroupTables tables(settings, {request->agents().begin(), request->agents().end()});
-  ABSL_LOG(INFO) << "group " << request->group() << " opened for " << request->agents_size()
-                 << " agents";
-  writer->SendInitialMetadata();
-
-  for (int rounds = Schedule(settings).rounds(); rounds > 0; --rounds) {
-    const std::optional<RoundInput> input = group->AwaitRound(*context);
-    if (!input || !writer->Write(tables.Play(*input))) return grpc::Status::CANCELLED;
-  }
-  return grpc::Status::OK;
+  // Or each thread that has served a group keeps its tables' pages.
+  const absl::Cleanup trim = [] { malloc_trim(0); };
+  return ForRun(*context, request->run(), [&] { return Draw(*context, *request, *writer); });
 }
 
-template <typename Message>
-grpc::Status ReplayService::Receive(grpc::ServerReader<Message>& reader) {
+template <typename Message, typename Reader>
+absl::Status ReplayService::Receive(const grpc::ServerContext& context, Reader& reader) {
+  ABSL_RETURN_IF_ERROR(CheckCaller(context));
   for (Message message; reader.Read(&message);) {
-    std::shared_ptr<OpenGroup> group;
-    if (const absl::MutexLock lock(mutex_); groups_.contains(message.group())) {
-      group = groups_.at(message.group());
+    std::shared_ptr<Attempt> attempt;
+    if (const absl::MutexLock lock(mutex_); attempts_.contains(message.attempt())) {
+      attempt = attempts_.at(message.attempt());
     }
-    if (!group) continue;
-    const absl::MutexLock lock(group->mutex);
-    if (const absl::Status status = group->inbox.Add(message); !status.ok()) return ToGrpc(status);
+    if (!attempt) continue;
+    const absl::MutexLock lock(attempt->mutex);
+    ABSL_RETURN_IF_ERROR(attempt->inbox.Add(message));
   }
-  return grpc::Status::OK;
+  return absl::OkStatus();
 }
 
-grpc::Status ReplayService::UpdatePriorities(grpc::ServerContext*,
+grpc::Status ReplayService::UpdatePriorities(grpc::ServerContext* context,
                                              grpc::ServerReader<proto::Priorities>* reader,
                                              proto::Done*) {
-  return Receive(*reader);
+  return ToGrpc(Receive<proto::Priorities>(*context, *reader));
 }
 
-grpc::Status ReplayService::Insert(grpc::ServerContext*, grpc::ServerReader<proto::Block>* reader,
+grpc::Status ReplayService::Insert(grpc::ServerContext* context,
+                                   grpc::ServerReaderWriter<proto::Done, proto::Block>* stream) {
+  return ToGrpc(Receive<proto::Block>(*context, *stream));
+}
+
+grpc::Status ReplayService::Finish(grpc::ServerContext* context, const proto::Farewell* request,
                                    proto::Done*) {
-  return Receive(*reader);
+  return ForRun(*context, request->run(), [&] {
+    const absl::MutexLock lock(mutex_);
+    ending_ = StatusOf(request->ending());
+    return absl::OkStatus();
+  });
 }
 
-grpc::Status ReplayService::Finish(grpc::ServerContext*, const proto::Done*, proto::Done*) {
+absl::Status ReplayService::AwaitEnding(double patience) {
   const absl::MutexLock lock(mutex_);
-  if (!finished_.HasBeenNotified()) finished_.Notify();
-  return grpc::Status::OK;
+  const auto& ending = ending_;
+  const auto ended = [&] { return ending.has_value(); };
+  for (int alone = 0; alone < TicksIn(patience); alone = calls_of_run_ > 0 ? 0 : alone + 1) {
+    mutex_.AwaitWithTimeout(absl::Condition(&ended), kTick);
+    if (ending) return *ending;
+  }
+  return absl::NotFoundError(absl::StrCat("no learner has been here for ", patience, " s"));
 }
 
 }  // namespace apex

@@ -1,6 +1,7 @@
 #include "replay_server/replay_table.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace apex {
 
@@ -10,6 +11,22 @@ ReplayTable::ReplayTable(int capacity, double alpha, double floor)
       floor_(static_cast<float>(floor)),
       tree_(capacity) {
   transitions_.reserve(capacity);
+}
+
+std::vector<float> ReplayTable::Priorities() const {
+  std::vector<float> priorities(size());
+  for (int slot = 0; slot < size(); ++slot)
+    priorities[slot] = static_cast<float>(tree_.Priority(slot));
+  return priorities;
+}
+
+void ReplayTable::Restore(int64_t inserted, std::span<const Transition> transitions,
+                          std::span<const float> priorities) {
+  next_id_ = inserted;
+  transitions_.assign(transitions.begin(), transitions.end());
+  std::vector<int> slots(priorities.size());
+  std::iota(slots.begin(), slots.end(), 0);
+  tree_.Set(slots, std::vector<double>(priorities.begin(), priorities.end()));
 }
 
 void ReplayTable::Stage(int64_t id, float td_error) {

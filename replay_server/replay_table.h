@@ -20,6 +20,16 @@ class ReplayTable {
 
   int size() const { return static_cast<int>(transitions_.size()); }
 
+  double TotalPriority() const { return tree_.Total(); }
+
+  // By slot. With the number ever inserted, they are the table's whole state.
+  std::span<const Transition> transitions() const { return transitions_; }
+  std::vector<float> Priorities() const;
+
+  // Requires an empty table.
+  void Restore(int64_t inserted, std::span<const Transition> transitions,
+               std::span<const float> priorities);
+
   // TD errors must be finite and not negative, here and below.
   void Insert(std::span<const Transition> transitions, std::span<const float> td_errors);
 

@@ -34,19 +34,17 @@ function scaleFor(values) {
   return least > 0 && Math.max(...values) > 10 * least ? { type: "log" } : {};
 }
 
-function drawTrades() {
+function drawTrades({ price, trades }) {
   const marks = (name, series, symbol, color) =>
     ({ ...series, name, mode: "markers", marker: { symbol, color, size: series.x.length > 200 ? 5 : 8 } });
   draw("trades", [
-    { ...data.price, name: "Close", mode: "lines", line: { color: "#78909c", width: 1.2 } },
-    marks("Long", data.trades.long, "triangle-up", "#177245"),
-    marks("Short", data.trades.short, "triangle-down", "#b3261e"),
-    marks("Exit", data.trades.exit, "circle-open", "#37474f"),
-  ], { hovermode: "closest", yaxis: scaleFor(data.price.y) });
-  if (data.trades.every > 1) {
-    document.getElementById("trades-note").textContent =
-      `One trade in ${data.trades.every} is marked; trades.csv has them all.`;
-  }
+    { ...price, name: "Close", mode: "lines", line: { color: "#78909c", width: 1.2 } },
+    marks("Long", trades.long, "triangle-up", "#177245"),
+    marks("Short", trades.short, "triangle-down", "#b3261e"),
+    marks("Exit", trades.exit, "circle-open", "#37474f"),
+  ], { hovermode: "closest", yaxis: scaleFor(price.y) });
+  document.getElementById("trades-note").textContent =
+    trades.every > 1 ? `One trade in ${trades.every} is marked; trades.csv has them all.` : "";
 }
 
 function drawMonths() {
@@ -97,7 +95,8 @@ function drawEpochs(id, key, title) {
 
 draw("equity", lines(data.equity), { yaxis: scaleFor(Object.values(data.equity).flatMap((s) => s.y)) });
 draw("drawdown", lines(data.drawdown), { yaxis: PERCENT });
-drawTrades();
+drawTrades(data.markets[0]);
+document.getElementById("symbol")?.addEventListener("change", (e) => drawTrades(data.markets[e.target.selectedIndex]));
 drawMonths();
 draw("sortino", lines(data.sortino));
 document.getElementById("sortino-note").textContent =

@@ -1,0 +1,65 @@
+#include "actor/player.h"
+
+#include <cstring>
+
+#include "common/epsilon.h"
+#include "common/log.h"
+#include "common/packed.h"
+
+namespace apex {
+namespace {
+
+constexpr const char* kReturn = "apex_actor_return";
+constexpr const char* kReturnHelp = "The log return per bar in training, smoothed.";
+
+}  // namespace
+
+Player::Player(const Plan& plan, int slot)
+    : plan_(plan),
+      slot_(slot),
+      epsilon_(ActorEpsilon(slot, plan.settings)),
+      transitions_(CounterNamed("apex_actor_transitions_total", "Transitions made.")),
+      return_(GaugeNamed(kReturn, kReturnHelp, {{"epsilon", absl::StrCat(epsilon_)}})) {
+  ABSL_LOG(INFO) << "slot " << slot_ << " of " << plan.settings.train_actors << ", epsilon "
+                 << epsilon_;
+}
+
+Player::~Player() { DropGauge(kReturn, kReturnHelp, return_); }
+
+absl::Status Player::Play(const proto::Order& order,
+                          absl::FunctionRef<bool(const proto::Block&)> send) {
+  if (order.group() < 0 || order.group() >= std::ssize(plan_.groups)) {
+    return absl::DataLossError("an order names a group that the plan lacks");
+  }
+  const Group& group = plan_.groups[order.group()];
+  BlockMaker& maker =
+      makers_.try_emplace({group.size(), ActionCount(group.front().side)}, plan_, group)
+          .first->second;
+  if (order.weights().size() != maker.weights().size_bytes()) {
+    return absl::DataLossError("an order's weights do not fit its group");
+  }
+  std::memcpy(maker.weights().data(), order.weights().data(), order.weights().size());
+
+  for (const int64_t number : order.blocks()) {
+    const Experience& experience = maker.Play(group, number, epsilon_);
+    const auto count = static_cast<double>(experience.transitions.size());
+    transitions_.Increment(count);
+    constexpr double kSmoothing = 0.02;
+    return_.Set(std::lerp(return_.Value(), experience.log_return / count, kSmoothing));
+
+    proto::Block block;
+    block.set_attempt(order.attempt());
+    block.set_number(number);
+    block.set_transitions(Pack(experience.transitions));
+    block.set_td_errors(Pack(experience.td_errors));
+    proto::ActorReport& report = *block.mutable_report();
+    report.set_slot(slot_);
+    report.set_epsilon(epsilon_);
+    report.set_transitions(std::ssize(experience.transitions));
+    report.set_random_actions(experience.random_actions);
+    if (!send(block)) break;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace apex

@@ -1,0 +1,41 @@
+// Keeps two runs out of one folder.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <utility>
+
+#include "common/status.h"
+
+namespace apex {
+
+// In a run folder.
+inline constexpr const char* kLogsFolder = "logs";
+inline constexpr const char* kCheckpointsFolder = "checkpoints";
+inline constexpr const char* kSettingsFile = "settings.toml";
+
+// Refuses a path that holds anything but what a run leaves when it is killed before it has begun.
+absl::Status CheckRunFolderIsFree(const std::filesystem::path& path);
+
+// The system lets go of it when its process ends, in whatever way.
+class FolderLock {
+ public:
+  // Makes the run folder and its logs if need be. Waits up to `seconds` for another `holder`, and
+  // then gives kAlreadyExists.
+  static absl::StatusOr<FolderLock> Take(const std::filesystem::path& folder,
+                                         const std::string& holder, double seconds);
+
+  FolderLock(FolderLock&& other) noexcept : file_(std::exchange(other.file_, -1)) {}
+  FolderLock& operator=(FolderLock&& other) noexcept {
+    std::swap(file_, other.file_);
+    return *this;
+  }
+  ~FolderLock();
+
+ private:
+  explicit FolderLock(int file) : file_(file) {}
+
+  int file_;
+};
+
+}  // namespace apex

@@ -1,0 +1,24 @@
+// The entries of summary.json. docs/results.md describes them.
+#pragma once
+
+#include <vector>
+
+#include "common/voting_rule.h"
+#include "evaluation/summary.h"
+#include "evaluation/verdict.h"
+#include "market/walks.h"
+
+namespace apex {
+
+Json SpanJson(const Bars& bars, Span span);
+Json RuleJson(VotingRule rule, Style style);
+Json MeasuresJson(const Measures& measures);
+Json EnsembleJson(VotingRule rule, const Measures& measures, Style style);
+Json WalkJson(const Bars& calendar, const Walk& walk, const Curve& strategy,
+              const Curve& buy_and_hold);
+
+// `sharpes` holds every look's yearly Sharpe ratio, and `seeds` each seed's total return.
+Json EvidenceJson(const Verdict& verdict, const Curve& strategy, const Yardstick& yardstick,
+                  const std::vector<double>& sharpes, const std::vector<double>& seeds);
+
+}  // namespace apex

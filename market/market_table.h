@@ -1,0 +1,14 @@
+// All that trading needs of a market: prices and features, row by row.
+#pragma once
+
+#include "market/feature_table.h"
+#include "market/prices.h"
+
+namespace apex {
+
+struct MarketTable {
+  Prices prices;
+  FeatureTable features;
+};
+
+}  // namespace apex
