@@ -30,5 +30,8 @@ add_dependencies(end_to_end_tests programs)
 # These hold the programs against Python oracles and a real browser.
 add_test(NAME python_checks
   COMMAND ${PROJECT_SOURCE_DIR}/.env-checks/bin/python -m pytest -q -rs ${CMAKE_CURRENT_SOURCE_DIR}/python)
-set_tests_properties(python_checks PROPERTIES
+# These do harm to real processes.
+add_test(NAME fault_checks
+  COMMAND ${PROJECT_SOURCE_DIR}/.env-checks/bin/python -m pytest -q -rs ${CMAKE_CURRENT_SOURCE_DIR}/faults)
+set_tests_properties(python_checks fault_checks PROPERTIES
   ENVIRONMENT APEX_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 900)

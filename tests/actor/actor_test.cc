@@ -78,9 +78,26 @@ TEST(Block, CoversItsSpanAndNeverLeavesIt) {
   const Plan plan = SmallPlan({"actor.lanes=2000"});
   const Experience block = Play(plan, plan.groups[0], {0}, 0.25);
   EXPECT_EQ(std::ranges::min(block.transitions, {}, &Transition::row).row,
-            plan.courses[0].rows.begin);
+            plan.courses[0].stretches[0].rows.begin);
   EXPECT_EQ(std::ranges::max(block.transitions, {}, &Transition::next_row).next_row, 298);
   EXPECT_NEAR(static_cast<double>(block.random_actions) / 32'000, 0.25, 0.01);
+}
+
+TEST(Block, DrawsEverySymbolsRowsAlikeAndScalesRewardsByItsOwnVolatility) {
+  Settings settings = With({"actor.lanes=4000", "ensemble.seeds=1"});
+  const Universe universe = Must(MakeUniverse(
+      {Synthesize({.bars = 389}).bars, Synthesize({.bars = 189, .volatility = 0.05}).bars},
+      settings));
+  const Plan plan = Must(MakePlan(universe, {{{80, 389}, {389, 389}, {389, 389}}}, settings));
+  std::array<double, 2> counts{};
+  std::array<double, 2> squares{};
+  for (const Transition& t : Play(plan, plan.groups[0], {0}, 1).transitions) {
+    ASSERT_TRUE(plan.courses[0].Holds(t.row, t.next_row));
+    ++counts[t.row / 389];
+    squares[t.row / 389] += t.n_step_return * t.n_step_return;
+  }
+  EXPECT_NEAR(counts[0] / counts[1], 300.0 / 100, 0.3);
+  EXPECT_NEAR(squares[0] / counts[0], squares[1] / counts[1], 0.2);
 }
 
 TEST(Block, AnIntradayRewardIsTheNextDaysTradeAndNothingFollows) {
@@ -90,7 +107,8 @@ TEST(Block, AnIntradayRewardIsTheNextDaysTradeAndNothingFollows) {
   ASSERT_EQ(short_agent.side, Side::kShort);
   for (const Transition& t : Play(plan, {short_agent}, {0}, 1).transitions) {
     const double rise = plan.prices.close[t.row + 1] / plan.prices.entry[t.row + 1] - 1;
-    EXPECT_NEAR(t.n_step_return * plan.courses[0].volatility, t.action * std::log(1 - rise), 1e-8);
+    EXPECT_NEAR(t.n_step_return * plan.courses[0].stretches[0].volatility,
+                t.action * std::log(1 - rise), 1e-8);
     EXPECT_EQ(t.discount, 0);
   }
 }

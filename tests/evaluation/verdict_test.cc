@@ -1,5 +1,6 @@
 #include "evaluation/verdict.h"
 
+#include <deque>
 #include <numeric>
 
 #include "common/random.h"
@@ -22,7 +23,8 @@ Judged JudgeTargets(const Bars& bars, const std::function<int(int)>& target,
   const Span span{30, bars.size()};
   const Track track = RunBacktest({market.prices, rules}, span,
                                   [&](int row, const Account&) { return target(row); });
-  return {track, Judge(track, market.prices, settings, {bars, span, settings}, circumstances)};
+  return {track,
+          Judge({{track, market.prices, {}}}, settings, {bars, span, settings}, circumstances)};
 }
 
 TEST(Verdict, SeldomSeesAnEdgeInRandomMarketsEvenWithoutCosts) {
@@ -45,6 +47,41 @@ TEST(Verdict, SeldomSeesAnEdgeInRandomMarketsEvenWithoutCosts) {
     edges += judged.verdict.finding == Finding::kEdge ? 1 : 0;
   }
   EXPECT_LE(edges, 12);
+}
+
+// Six near copies of one market are hardly more evidence than one.
+TEST(Verdict, SeldomSeesAnEdgeInSymbolsThatMoveTogether) {
+  Settings settings = With({"market.cost_bps=0", "market.fill=close"});
+  const Rules rules(settings);
+  const Span span{30, 330};
+  std::vector<int> dates(span.size());
+  std::iota(dates.begin(), dates.end(), 0);
+  int edges = 0;
+  int lucky_timings = 0;
+  for (int seed = 0; seed < 160; ++seed) {
+    const Bars common = Synthesize({.pattern = Pattern::kNone, .bars = 330, .seed = seed}).bars;
+    std::deque<Market> markets;
+    std::deque<Track> tracks;
+    std::vector<Evidence> symbols;
+    for (int symbol = 1; symbol <= 6; ++symbol) {
+      Bars bars = Synthesize({.pattern = Pattern::kNone,
+                              .bars = 330,
+                              .seed = 1000 * symbol + seed,
+                              .volatility = 0.003})
+                      .bars;
+      for (int row = 0; row < bars.size(); ++row) bars.close[row] *= common.close[row];
+      const Market& market = markets.emplace_back(Must(MakeMarket(bars, settings)));
+      tracks.push_back(RunBacktest({market.prices, rules}, span, [&](int row, const Account&) {
+        return bars.close[row] > bars.close[row - 1 - seed % 7] ? 1 : 0;
+      }));
+      symbols.push_back({tracks.back(), market.prices, dates});
+    }
+    const Verdict verdict = Judge(symbols, settings, {common, span, settings}, {});
+    edges += verdict.finding == Finding::kEdge ? 1 : 0;
+    lucky_timings += verdict.p_value <= 0.025 ? 1 : 0;
+  }
+  EXPECT_LE(edges, 8);
+  EXPECT_LE(lucky_timings, 10);
 }
 
 TEST(Verdict, FindsAPlantedPatternUnlessCostsEatIt) {
@@ -90,7 +127,7 @@ TEST(RandomTiming, HasTheStrategysExposureAndTrades) {
   const SynthMarket market = Synthesize({.bars = 800});
   const auto [track, verdict] =
       JudgeTargets(market.bars, [&](int row) { return row < 790 ? market.best[row] : 0; });
-  const Track random = verdict.random_timing.value_or(Track{});
+  const Track random = verdict.random_timing.at(0);
   EXPECT_EQ(random.trades.size(), track.trades.size());
   EXPECT_NEAR(std::ranges::count(random.position, 1), std::ranges::count(track.position, 1), 1);
   EXPECT_LT(random.equity.back(), track.equity.back());

@@ -1,5 +1,7 @@
 #include "evaluation/voting.h"
 
+#include <numeric>
+
 #include "evaluation/network_votes.h"
 #include "evaluation/out_of_sample.h"
 #include "evaluation/rule_choice.h"
@@ -58,7 +60,7 @@ TEST(NetworkVotes, FullVotersArePairsOrThreeActionAgents) {
   Settings settings = With({"market.style=intraday"});
   const Market market = Must(MakeMarket(Synthesize({.bars = 300}).bars, settings));
   const int width = market.features.Width();
-  Ensemble ensemble{Must(FitCourse(market, {150, 250}, settings)).scaling,
+  Ensemble ensemble{FitCourse(market, {{150, 250}}, settings).scaling,
                     6,
                     {Stubborn(settings, width, Side::kLong, {0, 1, 2, 3, 4}, {1, 1, 0, 0, 1}),
                      Stubborn(settings, width, Side::kShort, {0, 1, 2, 3, 5}, {0, 1, 1, 0, 1})}};
@@ -80,7 +82,7 @@ TEST(NetworkVotes, ChunksGiveWhatOneRowAtATimeGives) {
   const Market market = Must(MakeMarket(Synthesize({.bars = 900}).bars, settings));
   const NetworkShape shape = ShapeOf(settings, market.features.Width(), Side::kSwing);
   Ensemble ensemble{
-      Must(FitCourse(market, {150, 300}, settings)).scaling, 1, {{Side::kSwing, {0}, {}}}};
+      FitCourse(market, {{150, 300}}, settings).scaling, 1, {{Side::kSwing, {0}, {}}}};
   ensemble.scaling.scales.back() *= 30;
   Random random(Purpose::kWeights, {2});
   std::generate_n(std::back_inserter(ensemble.panels[0].weights), shape.Size(),
@@ -124,7 +126,11 @@ TEST(RuleChooser, TakesTheThresholdThatValidationClearlyFavours) {
     const Market market = Must(MakeMarket(synth.bars, settings));
     const Rules rules(settings);
     Scripted overeager([&](int row) { return synth.best[row] == 1 ? 9 : 7; });
-    return RuleChooser(settings).Choose(overeager, {market.prices, rules}, {1, 3000});
+    std::vector<int> dates(2999);
+    std::iota(dates.begin(), dates.end(), 0);
+    RuleChooser chooser(settings);
+    chooser.Score(overeager, {market.prices, rules}, {1, 3000}, dates);
+    return chooser.Choose();
   };
   EXPECT_EQ(choose("ensemble.kind=auto"), VotingRule(Kind::kFull, 0.7));
   EXPECT_EQ(choose("ensemble.kind=only_long"), VotingRule(Kind::kOnlyLong, 0.7));

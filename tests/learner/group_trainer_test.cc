@@ -20,7 +20,7 @@ void TrainHere(const Plan& plan, GroupTrainer& trainer) {
   const Group& group = plan.groups[0];
   const Schedule schedule(plan.settings);
   BlockMaker maker(plan, group);
-  GroupTables tables(plan.settings, {0});
+  GroupTables tables({plan.settings, {0}, plan.rows(), 3});
   RoundInput input;
   for (; input.round < schedule.rounds(); ++input.round) {
     std::ranges::copy(trainer.weights(), maker.weights().begin());
@@ -146,10 +146,22 @@ TEST(Divergence, IsNeverPublishedAndSparesTheRestOfTheGroup) {
       testing::Each(testing::Truly([](float value) { return std::isfinite(value); }));
   EXPECT_THAT(Must(poisoned.trainer.TrainRound(block.transitions, poisoned.importance)), finite);
   EXPECT_THAT(poisoned.trainer.weights(), finite);
-  const std::vector<TrainedAgent> agents = std::move(poisoned.trainer).Finish();
+  const std::vector<TrainedAgent> agents = poisoned.trainer.agents();
   EXPECT_TRUE(agents[0].diverged);
   EXPECT_TRUE(agents[0].snapshots.empty());
-  EXPECT_EQ(agents[1].snapshots, std::move(sound.trainer).Finish()[1].snapshots);
+  EXPECT_EQ(agents[1].snapshots, sound.trainer.agents()[1].snapshots);
+}
+
+TEST(Cut, TwoUpdatesEqualOneARestartAndOneMore) {
+  OneBlock whole;
+  OneBlock restarted;
+  const Experience block = whole.Play();
+  Must(whole.trainer.TrainRound(block.transitions, whole.importance));
+  ASSERT_OK(restarted.trainer.Restore(whole.trainer.Cut(), 1));
+  EXPECT_EQ(Must(restarted.trainer.TrainRound(block.transitions, whole.importance)),
+            Must(whole.trainer.TrainRound(block.transitions, whole.importance)));
+  EXPECT_TRUE(restarted.trainer.Cut().SerializeAsString() ==
+              whole.trainer.Cut().SerializeAsString());
 }
 
 TEST(Batches, ThatReachOutsideTheTrainingSpanAreRefused) {
@@ -171,8 +183,8 @@ TEST(Snapshots, TheBestOnValidationIsKeptOrAllAre) {
 
 TEST(WorkBoard, ASlotsNextHolderRepeatsWhatIsNotRetired) {
   WorkBoard board(2);
-  board.Post(0, 0, 0, 3, nullptr);
-  board.Post(0, 1, 3, 5, nullptr);
+  board.Post({0, 0, 0, nullptr, {}}, 0, 3);
+  board.Post({0, 0, 1, nullptr, {}}, 3, 5);
   ASSERT_EQ(board.Lease(), 0);
   EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(0, 2));
   EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(4));
@@ -182,8 +194,7 @@ TEST(WorkBoard, ASlotsNextHolderRepeatsWhatIsNotRetired) {
   ASSERT_EQ(board.Lease(), 0);
   EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(4));
   EXPECT_EQ(board.Lease(), 1);
-  EXPECT_FALSE(board.HasFreeSlot());
-  EXPECT_EQ(board.restarts(), 1);
+  EXPECT_EQ(board.FreeSlots(), 0);
 }
 
 }  // namespace

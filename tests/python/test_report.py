@@ -64,6 +64,18 @@ def test_every_chart_draws_offline_and_names_stay_text(apex, train, tmp_path, wi
     assert file == f"Apex Trader on {prices.name}"
 
 
+def test_several_symbols_get_a_table_and_stay_text(apex, train, tmp_path):
+    lines = []
+    for seed, symbol in enumerate(["A", "</option></select><img src=x>"]):
+        header, *rows = apex("synth", "--bars", 500, "--seed", seed).splitlines()
+        lines += [f"{symbol},{row}" for row in rows]
+    (tmp_path / "two.csv").write_text("\n".join([f"Symbol,{header}", *lines]))
+    run, _ = train(tmp_path / "two.csv")
+    charts, fits, _, _, images, *_ = render(tmp_path, 375)
+    assert ("false" in charts, fits, images) == (False, "true", "0")
+    assert (run / "report.html").read_text().count("&lt;/option&gt;") == 2
+
+
 def test_a_constant_policy_is_flagged(apex, sp500, tmp_path):
     apex("backtest", sp500, "--policy", "buy_and_hold", "--out", tmp_path / "run")
     charts, _, verdict, *_, flagged = render(tmp_path, 1280)

@@ -17,7 +17,7 @@ Settings Small() {
 
 proto::Block BlockOf(int number, float error = 1) {
   std::vector<Transition> transitions(4);
-  for (int i = 0; i < 4; ++i) transitions[i].row = 4 * number + i;
+  for (int i = 0; i < 4; ++i) transitions[i].row = transitions[i].next_row = 4 * number + i;
   proto::Block block;
   block.set_number(number);
   block.set_transitions(Pack(transitions));
@@ -33,8 +33,9 @@ proto::Priorities PrioritiesOf(int round, float first_error = 1) {
 }
 
 struct Server {
-  Inbox inbox{Small(), 1};
-  GroupTables tables{Small(), {0}};
+  GroupShape shape{Small(), {0}, 1000, 3};
+  Inbox inbox{shape, 0};
+  GroupTables tables{shape};
 
   void Send(std::initializer_list<int> blocks) {
     for (const int number : blocks) EXPECT_OK(inbox.Add(BlockOf(number)));

@@ -66,10 +66,10 @@ Bars FirstBars(Bars bars, int count) {
 }
 
 Plan PlanFor(const Bars& bars, Settings settings) {
-  const Market market = Must(MakeMarket(bars, settings));
-  return MakePlan(
-      market, {Must(FitCourse(market, {market.features.first_row, market.bars.size()}, settings))},
-      settings);
+  const Universe universe = Must(MakeUniverse({bars}, settings));
+  const int end = universe.calendar.size();
+  return Must(
+      MakePlan(universe, {{{universe.FirstDate(), end}, {end, end}, {end, end}}}, settings));
 }
 
 }  // namespace apex

@@ -1,0 +1,12 @@
+import pytest
+from chaos import Chaos
+
+
+@pytest.fixture(scope="module")
+def chaos(tmp_path_factory):
+    return Chaos(tmp_path_factory.mktemp("chaos"))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_schedule_of_faults_changes_no_byte(chaos, seed):
+    assert chaos.play(seed)

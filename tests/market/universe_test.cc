@@ -1,0 +1,74 @@
+#include "market/universe.h"
+
+#include "market/plan_message.h"
+#include "tests/support/fixtures.h"
+
+namespace apex {
+namespace {
+
+// Daily bars from day `first` of 2000, stamped `hour` hours into the day.
+Bars Series(const std::string& symbol, int first, int count, int hour = 0) {
+  Bars bars = Synthesize({.bars = count, .seed = symbol.front(), .overnight = 0.2}).bars;
+  bars.symbol = symbol;
+  for (Time& time : bars.time) time += first * kDay + hour * kHour;
+  return bars;
+}
+
+TEST(Universe, ADayIsOneDateAtWhateverHourItIsStamped) {
+  Settings settings;
+  const Universe universe =
+      Must(MakeUniverse({Series("A", 0, 200), Series("B", 150, 100, 16)}, settings));
+  EXPECT_EQ(universe.calendar.size(), 250);
+  const Market& late = universe.markets[1];
+  EXPECT_EQ(universe.RowsOn(late, {140, 160}, 0), Span(0, 10));
+  EXPECT_EQ(universe.RowsOn(late, {140, 160}, 80).size(), 0);
+  EXPECT_EQ(universe.DatesOf(late, {8, 10}, 140), Ints({18, 19}));
+  EXPECT_EQ(universe.FirstDate(), 80);
+}
+
+TEST(Universe, RefusesMixedFrequenciesAndASymbolGivenTwice) {
+  Settings settings;
+  Bars hours = Synthesize({.bars = 50, .interval = kHour}).bars;
+  hours.symbol = "H";
+  EXPECT_THAT(MakeUniverse({Series("A", 0, 200), hours}, settings),
+              IsBadInput("H has bars 1 hour apart, and A 1 day"));
+  const Scratch scratch;
+  const fs::path file = scratch.Write("ACME.csv", ToCsv(Synthesize({.bars = 9})));
+  EXPECT_THAT(ReadSeries({file, file}, settings), IsBadInput("both hold ACME"));
+}
+
+TEST(Universe, OneSymbolsUnrealOpensMoveEveryFillToTheClose) {
+  Settings settings;
+  Bars stale = Series("B", 0, 200);
+  stale.open.assign(200, 0);
+  Universe universe = Must(MakeUniverse({Series("A", 0, 200), stale}, settings));
+  EXPECT_THAT(SettleFill(universe, {0, 150}, settings), HasSubstr("next_close"));
+  EXPECT_EQ(universe.markets[0].prices.entry, universe.markets[0].bars.close);
+}
+
+TEST(Plan, ShowsEachSymbolsOwnObservationsAndSurvivesTheWire) {
+  Settings settings = With({"features.weeks=2"});
+  const Universe universe =
+      Must(MakeUniverse({Series("A", 0, 400), Series("B", 100, 300)}, settings));
+  const Plan made = Must(MakePlan(universe, {{{80, 250}, {250, 300}, {300, 400}}}, settings));
+  const Plan plan = Must(FromProto(ToProto(made)));
+  ASSERT_EQ(plan.rows(), 300 + 200);
+  const Course& course = plan.courses.at(0);
+  ASSERT_EQ(course.stretches.size(), 2);
+  EXPECT_EQ(course.stretches[1].rows, Span(300 + 80, 300 + 148));
+  EXPECT_EQ(course.validation, std::vector<Span>({{250, 300}, {450, 500}}));
+  EXPECT_TRUE(course.Holds(247, 248));
+  EXPECT_FALSE(course.Holds(247, 380));
+  EXPECT_FALSE(course.Holds(260, 260));
+  for (int row = 80; row < 200; ++row) {
+    EXPECT_EQ(Observer(plan.features, {}, 0).Raw(300 + row, {}),
+              Observer(universe.markets[1].features, {}, 0).Raw(row, {}));
+  }
+
+  proto::Plan beyond = ToProto(made);
+  beyond.mutable_courses(0)->mutable_stretches(1)->mutable_rows()->set_end(499);
+  EXPECT_TRUE(absl::IsDataLoss(FromProto(beyond).status()));
+}
+
+}  // namespace
+}  // namespace apex
