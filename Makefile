@@ -5,7 +5,8 @@ PYTHON := .env-checks/bin/python
 JOBS ?= $(shell nproc)
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all demo test test-deploy chaos soak lint format quality calibration bench clean
+.PHONY: all demo test test-deploy chaos soak lint format quality calibration bench bench-parts \
+  bench-width sanitize clean
 
 all: build/build.ninja
 	cmake --build build --parallel $(JOBS) --target programs
@@ -32,7 +33,16 @@ calibration: all .env-checks/installed
 	$(PYTHON) benchmarks/calibration.py
 
 bench: all .env-peers/installed
+	cmake --build build --parallel $(JOBS) --target benchmarks
 	.env-peers/bin/python benchmarks/speed.py
+
+bench-parts: all
+	cmake --build build --parallel $(JOBS) --target benchmarks
+	build/benchmarks/parts
+	build/benchmarks/update
+
+bench-width: all .env-checks/installed
+	$(PYTHON) benchmarks/width.py
 
 test-deploy: all .env-checks/installed
 	deploy/test/run

@@ -1,118 +1,71 @@
-"""Times the whole `apex train` command beside Stable-Baselines3; see docs/performance.md."""
+"""Times the whole `apex train` command beside its peers; see docs/performance.md."""
 
+import json
 import os
+import subprocess
+import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import gymnasium
-import numpy as np
-import torch
-from product import apex, summary
-from stable_baselines3 import DQN
-from stable_baselines3.common.vec_env import DummyVecEnv
+from product import ROOT, apex, summary
+from workloads import BARS, WORKLOADS, Workload
 
-BARS = 5000
 RUN_SECONDS = 17
-PEER_SECONDS = 5
+CORES = len(os.sched_getaffinity(0))
+PEERS = {"sb3": "Stable-Baselines3", "rllib": "RLlib", "torch": "PyTorch's update"}
 
 
-@dataclass(frozen=True)
-class Workload:
-    name: str
-    inputs: int
-    width: int
-    batch: int
-    samples_per_insert: int
+def output(*command: object) -> str:
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(done.stderr)
+    return done.stdout
 
 
-WORKLOADS = [Workload("small", 32, 64, 64, 8), Workload("paper", 64, 128, 512, 1)]
-
-
-class CheapMarket(gymnasium.Env):  # type: ignore[misc]
-    """Hold, buy or sell on stored noise, so that the peer's time goes into learning."""
-
-    def __init__(self, inputs: int) -> None:
-        self.observation_space = gymnasium.spaces.Box(-10, 10, (inputs,))
-        self.action_space = gymnasium.spaces.Discrete(3)
-        self.rows = np.random.default_rng(1).standard_normal((BARS, inputs), dtype=np.float32)
-        self.row = 0
-
-    def reset(self, **_: Any) -> tuple[Any, dict[str, Any]]:
-        self.row = 0
-        return self.rows[0], {}
-
-    def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        held = self.rows[self.row, -1] if action == 0 else 2 - action
-        self.row += 1
-        seen = self.rows[self.row]
-        seen[-1] = held
-        return seen, float(held * seen[0]), self.row + 1 == BARS, False, {}
-
-
-def peer_rate(workload: Workload, threads: int) -> float:
-    """Learned samples per second, after start-up and warm-up."""
-    torch.set_num_threads(threads)
-    inserts = workload.batch // workload.samples_per_insert
-    lanes = min(inserts, 64)
-    markets = DummyVecEnv([lambda: CheapMarket(workload.inputs)] * lanes)
-    agent = DQN(
-        "MlpPolicy",
-        markets,
-        policy_kwargs={"net_arch": [workload.width, workload.width]},
-        batch_size=workload.batch,
-        train_freq=inserts // lanes,
-        n_steps=3,
-        buffer_size=2**18,
-        learning_starts=2048,
-        exploration_fraction=1e-9,
-        device="cpu",
-    )
-    agent.learn(4096)
-    steps, start = agent.num_timesteps, time.perf_counter()
-    while time.perf_counter() < start + PEER_SECONDS:
-        agent.learn(4096, reset_num_timesteps=False)
-    inserted: int = agent.num_timesteps - steps
-    return inserted * workload.samples_per_insert / (time.perf_counter() - start)
+def peer_rates(peer: str, workload: str) -> tuple[float, float]:
+    """For one agent, the better of one thread and all. For many, perfect scaling over the cores."""
+    # Ray calls outside addresses when it starts, so it gets a network with nothing on it.
+    fence = ["unshare", "--map-root-user", "--net"] if peer == "rllib" else []
+    command = [*fence, sys.executable, Path(__file__).with_name("peers.py"), peer, workload]
+    one, every = (float(output(*command, threads).split()[-1]) for threads in (1, CORES))
+    return max(one, every), one * CORES
 
 
 def our_rate(workload: Workload, agents: int) -> float:
     """Learned samples per second of the whole command, in a run of at least 15 s."""
-    updates = 2000
+    updates = 2**22 // (agents * workload.batch)
     while True:
         with tempfile.TemporaryDirectory() as folder:
             prices, run = Path(folder) / "prices.csv", Path(folder) / "run"
             apex("synth", "--bars", BARS, "--out", prices)
-            settings = [
-                f"features.window={workload.inputs - 1}",
-                "features.horizons=[]",
-                f"network.hidden=[{workload.width},{workload.width}]",
-                f"train.batch_size={workload.batch}",
-                f"train.samples_per_insert={workload.samples_per_insert}",
-                f"train.updates={updates}",
-                f"ensemble.seeds={agents}",
-            ]
-            seconds = apex("train", prices, "--out", run, settings=settings)
+            size = [f"train.updates={updates}", f"ensemble.seeds={agents}"]
+            seconds = apex("train", prices, "--out", run, settings=workload.settings() + size)
             training = summary(run)["training"]
         if seconds >= 15:
             return float(training["learned_samples"] / seconds)
         updates = int(updates * RUN_SECONDS / training["seconds"] * 1.1)
 
 
+def fma_peak() -> float:
+    flags = ["--benchmark_filter=FmaPeak", "--benchmark_format=json"]
+    result = json.loads(output(ROOT / "build" / "benchmarks" / "parts", *flags))
+    return float(result["benchmarks"][0]["flops"] * CORES)
+
+
 def main() -> None:
-    cores = len(os.sched_getaffinity(0))
-    print(f"Learned samples per second on {cores} cores")
-    print(f"{'Workload':<20} {'Apex Trader':>12} {'Stable-Baselines3':>18} {'Ratio':>6}")
-    for workload in WORKLOADS:
-        one_thread = peer_rate(workload, 1)
-        # For a population, the peer is credited with a run on every core and perfect scaling.
-        cases = [(1, max(one_thread, peer_rate(workload, cores))), (8, one_thread * cores)]
-        for agents, theirs in cases:
+    peak = fma_peak()
+    print(
+        f"Learned samples per second on {CORES} cores, whose FMA peak is {peak / 1e9:.0f} GFLOP/s"
+    )
+    names = "".join(f"{name:>22}" for name in PEERS.values())
+    print(f"{'Workload':<18}{'Apex Trader':>12}{'Of peak':>9}{names}")
+    for name, workload in WORKLOADS.items():
+        peers = [peer_rates(peer, name) for peer in PEERS]
+        for case, (label, agents) in enumerate([("one agent", 1), ("population", 8)]):
             ours = our_rate(workload, agents)
-            name = f"{workload.name}, {'one agent' if agents == 1 else 'population'}"
-            print(f"{name:<20} {ours:12,.0f} {theirs:18,.0f} {ours / theirs:6.1f}", flush=True)
+            ratios = "".join(f"{f'{p[case]:,.0f} ({ours / p[case]:.1f}x)':>22}" for p in peers)
+            share = ours * workload.flops / peak
+            print(f"{f'{name}, {label}':<18}{ours:12,.0f}{share:9.0%}{ratios}", flush=True)
 
 
 if __name__ == "__main__":

@@ -10,16 +10,7 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(indicators CONFIG REQUIRED)
 
-# Only ATen is used. Naming its libraries spares the CUDA toolkit that Torch's own package asks for.
-find_library(TORCH_LIBRARY torch REQUIRED)
-find_library(TORCH_CPU_LIBRARY torch_cpu REQUIRED)
-find_library(C10_LIBRARY c10 REQUIRED)
-find_path(ATEN_INCLUDE_DIR ATen/ATen.h REQUIRED)
-add_library(aten INTERFACE IMPORTED)
-target_include_directories(aten INTERFACE ${ATEN_INCLUDE_DIR})
-# Nothing calls libtorch itself, but in a CUDA build it is what loads the CUDA kernels.
-target_link_libraries(aten INTERFACE ${TORCH_CPU_LIBRARY} ${C10_LIBRARY}
-  "-Wl,--push-state,--no-as-needed,${TORCH_LIBRARY},--pop-state")
+include(${CMAKE_CURRENT_LIST_DIR}/aten.cmake)
 
 # Header-only, so that it can report errors without exceptions.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)

@@ -1,7 +1,6 @@
 #include "learner/dqn_update.h"
 
 #include <ATen/ops/_fused_adamw.h>
-#include <ATen/ops/bmm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/clamp.h>
 #include <ATen/ops/div.h>
@@ -10,7 +9,6 @@
 #include <ATen/ops/max.h>
 #include <ATen/ops/mul.h>
 #include <ATen/ops/sign.h>
-#include <ATen/ops/sum.h>
 #include <ATen/ops/threshold_backward.h>
 #include <ATen/ops/zeros.h>
 
@@ -49,26 +47,37 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
     *row = zeros({agents, 1, batch});
   }
   best_action_ = best_q_.to(at::kLong);
+  batch_ = {zeros({agents, batch * (options.bootstraps ? 2 : 1), shape.inputs}),
+            best_action_.clone(),
+            best_q_.clone(),
+            best_q_.clone(),
+            best_q_.clone(),
+            zeros({}),
+            zeros({})};
+  next_states_ = batch_.observations.slice(1, batch);
+  next_q_ = online_pass_.q().slice(2, batch);
   undueling_ = online_pass_.dueling().mT().div(batch).contiguous();
   d_q_ = zeros({agents, shape.actions, batch});
-  d_head_ = zeros({agents, 1 + shape.actions, batch});
-  for (const at::Tensor& hidden : online_pass_.hidden()) {
-    state_hidden_.push_back(hidden.narrow(1, 0, batch));
-    d_hidden_.push_back(zeros(state_hidden_.back().sizes()));
-    d_hidden_transposed_.push_back(d_hidden_.back().mT());
+  ones_ = zeros({agents, 1, batch}).fill_(1);
+  gradient_ = zeros({agents, PaddedSize(shape)});
+  const Towers gradients(shape, gradient_);
+  const std::vector<Layer> layers = shape.Layers();
+  backward_.resize(layers.size());
+  for (size_t i = 0; i < layers.size(); ++i) {
+    Backward& layer = backward_[i];
+    const int64_t outputs = layers[i].outputs;
+    layer.input = (i == 0 ? batch_.observations : online_pass_.hidden()[i - 1]).narrow(1, 0, batch);
+    // The head's is laid out as Q is, with the rows last.
+    layer.d_output = i + 1 < layers.size() ? zeros({agents, batch, outputs})
+                                           : zeros({agents, outputs, batch}).mT();
+    layer.d_output_transposed = layer.d_output.mT();
+    layer.d_weights = gradients.weights[i];
+    layer.d_biases = gradients.biases[i].view({agents, 1, outputs});
   }
-  d_hidden_transposed_.push_back(d_head_);
-  d_hidden_.push_back(d_head_.mT());
-  for (const Layer& layer : shape.Layers()) {
-    d_parts_.push_back(
-        d_weights_.emplace_back(zeros({agents, layer.outputs, layer.inputs})).flatten(1));
-    d_parts_.push_back(d_biases_.emplace_back(zeros({agents, layer.outputs})));
-  }
-  d_parts_.push_back(zeros({agents, PaddedSize(shape) - shape.TowerSize()}));
   input_penalties_ =
       input_penalties.unsqueeze(1).to(weights.device(), at::kFloat, false, /*copy=*/true);
-  signs_ = zeros(d_weights_.front().sizes());
-  gradient_ = zeros({agents, PaddedSize(shape)});
+  penalties_ = input_penalties_.clone();
+  signs_ = zeros(backward_.front().d_weights.sizes());
   norm_ = zeros({agents, 1});
   clip_ = zeros({agents, 1});
 }
@@ -77,39 +86,37 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
 //
 //   target = return + discount * Q_target(s', argmax_a Q_online(s', a))
 //   error  = Q_online(s, a) - target
-void DqnUpdate::ComputeTdErrors(const Batch& batch, const Towers& online, const Towers& target) {
-  const int64_t size = options_.batch_size;
-  const at::Tensor& q = online_pass_.Run(online, batch.observations);
+void DqnUpdate::ComputeTdErrors(const Towers& online, const Towers& target) {
+  const at::Tensor& q = online_pass_.Run(online, batch_.observations);
   if (options_.bootstraps) {
-    at::max_out(best_q_, best_action_, q.narrow(2, size, size), 1, true);
-    at::gather_out(next_value_, target_pass_.Run(target, batch.observations.narrow(1, size, size)),
-                   1, best_action_);
+    at::max_out(best_q_, best_action_, next_q_, 1, true);
+    at::gather_out(next_value_, target_pass_.Run(target, next_states_), 1, best_action_);
   }
-  at::mul_out(targets_, batch.discounts, next_value_).add_(batch.returns);
-  at::gather_out(td_errors_, q, 1, batch.actions).sub_(targets_);
+  at::mul_out(targets_, batch_.discounts, next_value_).add_(batch_.returns);
+  at::gather_out(td_errors_, q, 1, batch_.actions).sub_(targets_);
 }
 
 // The gradient of mean(weight * Huber(error)). Huber's derivative is the error, clamped.
-void DqnUpdate::Backpropagate(const Batch& batch, const Towers& online) {
+void DqnUpdate::Backpropagate(const Towers& online) {
   at::clamp_out(d_chosen_, td_errors_, -options_.huber_delta, options_.huber_delta)
-      .mul_(batch.weights);
-  d_q_.zero_().scatter_(1, batch.actions, d_chosen_);
-  at::bmm_out(d_head_, undueling_, d_q_);
-  for (size_t layer = d_weights_.size(); layer-- > 0;) {
-    const at::Tensor input = layer == 0 ? batch.observations.narrow(1, 0, options_.batch_size)
-                                        : state_hidden_[layer - 1];
-    at::bmm_out(d_weights_[layer], d_hidden_transposed_[layer], input);
-    at::sum_out(d_biases_[layer], d_hidden_[layer], 1);
-    if (layer == 0) break;
-    at::Tensor& d_input = d_hidden_[layer - 1];
-    at::bmm_out(d_input, d_hidden_[layer], online.weights[layer]);
-    at::threshold_backward_out(d_input, d_input, input, 0);
+      .mul_(batch_.weights);
+  d_q_.zero_().scatter_(1, batch_.actions, d_chosen_);
+  to_d_head_.Run(backward_.back().d_output_transposed, undueling_, d_q_);
+  for (size_t i = backward_.size(); i-- > 0;) {
+    Backward& layer = backward_[i];
+    layer.to_weights.Run(layer.d_weights, layer.d_output_transposed, layer.input);
+    layer.to_biases.Run(layer.d_biases, ones_, layer.d_output);
+    if (i == 0) break;
+    at::Tensor& d_input = backward_[i - 1].d_output;
+    layer.to_input.Run(d_input, layer.d_output, online.weights[i]);
+    at::threshold_backward_out(d_input, d_input, layer.input, 0);
   }
 }
 
-void DqnUpdate::Penalize(const Towers& online, double l1) {
+void DqnUpdate::Penalize(const Towers& online) {
   at::sign_out(signs_, online.weights.front());
-  d_weights_.front().addcmul_(signs_, input_penalties_, l1);
+  backward_.front().d_weights.addcmul_(signs_,
+                                       at::mul_out(penalties_, input_penalties_, batch_.l1));
 }
 
 // gradient *= min(1, max norm / its norm)
@@ -118,17 +125,16 @@ void DqnUpdate::Clip() {
   gradient_.mul_(at::div_out(clip_, norm_, options_.max_gradient_norm).clamp_min_(1).reciprocal_());
 }
 
-const at::Tensor& DqnUpdate::Step(const Batch& batch, const StepOptions& step) {
-  const Towers& online = towers_[step.tower];
-  ComputeTdErrors(batch, online, towers_[1 - step.tower]);
-  Backpropagate(batch, online);
-  if (step.l1 > 0) Penalize(online, step.l1);
-  at::cat_out(gradient_, d_parts_, 1);
+const at::Tensor& DqnUpdate::Step(int tower) {
+  const Towers& online = towers_[tower];
+  ComputeTdErrors(online, towers_[1 - tower]);
+  Backpropagate(online);
+  Penalize(online);
   Clip();
-  const AdamState& adam = adam_[step.tower];
+  const AdamState& adam = adam_[tower];
   adam.steps.add_(1);
   at::_fused_adamw_(online.parameters, gradient_, adam.mean, adam.square, {}, adam.steps,
-                    step.learning_rate, /*beta1=*/0.9, /*beta2=*/0.999, options_.weight_decay,
+                    batch_.learning_rate, /*beta1=*/0.9, /*beta2=*/0.999, options_.weight_decay,
                     /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false);
   return td_errors_;
 }
@@ -154,12 +160,12 @@ std::vector<at::Tensor> DqnUpdate::State() const {
   return state;
 }
 
-UpdateVitals DqnUpdate::Vitals(const Batch& batch) const {
+UpdateVitals DqnUpdate::Vitals() const {
   const auto mean = [](const at::Tensor& values) { return values.mean().item<double>(); };
   const at::Tensor size = td_errors_.abs();
   const at::Tensor quadratic = size.clamp_max(options_.huber_delta);
-  return {mean(quadratic.mul(size.sub(quadratic, 0.5)).mul(batch.weights.to(size.device()))),
-          mean(size), mean(td_errors_.add(targets_)), mean(norm_)};
+  return {mean(quadratic.mul(size.sub(quadratic, 0.5)).mul(batch_.weights)), mean(size),
+          mean(td_errors_.add(targets_)), mean(norm_)};
 }
 
 void DqnUpdate::Clear(int agent) {

@@ -1,5 +1,5 @@
-// The dueling double DQN update for a group of agents, written out in ATen calls on preallocated
-// tensors. It needs LibTorch and nothing else, and runs on any device. Autograd is its oracle in
+// The dueling double DQN update for a group of agents, written out in calls on preallocated
+// tensors. It builds against LibTorch alone, and runs on any device. Autograd is its oracle in
 // the tests.
 //
 // Agents share calls but no numbers: each has its own gradient norm and optimizer state.
@@ -24,30 +24,30 @@ struct UpdateOptions {
   double weight_decay = 0;
 };
 
+// The update's inputs, on its device. They stay in place, so that a step can be captured.
 struct Batch {
   at::Tensor observations;  // [agents, 2 x batch, inputs]: the states, then any next states.
-  at::Tensor actions;       // int64 [agents, 1, batch]; the rest are float of that shape.
+  at::Tensor actions;       // int64 [agents, 1, batch]; the next three are float of that shape.
   at::Tensor returns;
   at::Tensor discounts;
   at::Tensor weights;
-};
-
-struct StepOptions {
-  double learning_rate = 0;
-  double l1 = 0;
-  int tower = 0;  // The one to train; the other values its choices. Only twins may train tower 1.
+  at::Tensor learning_rate;  // A single number, as is the next.
+  at::Tensor l1;
 };
 
 class DqnUpdate {
  public:
-  // `weights` is [agents, shape.Size()], on the device to use. The loss gains l1 x penalty x
-  // |weight|
-  // for each weight of the first layer, where `input_penalties` is [agents, inputs].
+  // `weights` is [agents, shape.Size()], on the device to use. `input_penalties` is
+  // [agents, inputs]: the loss gains l1 x penalty x |weight| for each weight of the first layer.
   DqnUpdate(const NetworkShape& shape, const at::Tensor& weights, const at::Tensor& input_penalties,
             const UpdateOptions& options);
 
-  // One AdamW step. Returns the TD errors [agents, 1, batch], valid until the next step.
-  const at::Tensor& Step(const Batch& batch, const StepOptions& step);
+  // Fill it before each step.
+  const Batch& batch() const { return batch_; }
+
+  // One AdamW step of `tower`, while the other values its choices. Only twins may train tower 1.
+  // Returns the TD errors [agents, 1, batch], valid until the next step.
+  const at::Tensor& Step(int tower);
 
   // target += tau * (online - target). Twins have no target network.
   void MoveTarget(double tau);
@@ -61,8 +61,8 @@ class DqnUpdate {
   // Every tensor that a step carries over to the next. Writing to them restores a state.
   std::vector<at::Tensor> State() const;
 
-  // Of the last step, which was on `batch`.
-  UpdateVitals Vitals(const Batch& batch) const;
+  // Of the last step.
+  UpdateVitals Vitals() const;
 
   // The last step's, after clipping: [agents, TowerSize()].
   at::Tensor gradient() const { return gradient_.narrow(1, 0, tower_size_); }
@@ -74,9 +74,17 @@ class DqnUpdate {
     at::Tensor steps;  // On the device, so that a captured step would go on counting.
   };
 
-  void ComputeTdErrors(const Batch& batch, const Towers& online, const Towers& target);
-  void Backpropagate(const Batch& batch, const Towers& online);
-  void Penalize(const Towers& online, double l1);
+  // One layer's part of the backward pass. The head is the last layer.
+  struct Backward {
+    at::Tensor input;                          // The states' rows alone: [agents, batch, in].
+    at::Tensor d_output, d_output_transposed;  // [agents, batch, out], and [agents, out, batch].
+    at::Tensor d_weights, d_biases;            // Views of the gradient.
+    Product to_weights, to_biases, to_input;
+  };
+
+  void ComputeTdErrors(const Towers& online, const Towers& target);
+  void Backpropagate(const Towers& online);
+  void Penalize(const Towers& online);
   void Clip();
 
   UpdateOptions options_;
@@ -87,14 +95,14 @@ class DqnUpdate {
   ForwardPass online_pass_;
   ForwardPass target_pass_;
 
+  Batch batch_;
+  at::Tensor next_states_, next_q_;  // Views of the batch, and of the online pass's Q.
   at::Tensor best_q_, best_action_, next_value_, targets_, td_errors_;
   at::Tensor undueling_;  // The transpose of the dueling matrix, over the batch size.
-  at::Tensor d_chosen_, d_q_, d_head_;
-  std::vector<at::Tensor> state_hidden_;  // The online pass's, without the next states.
-  std::vector<at::Tensor> d_hidden_, d_hidden_transposed_;
-  std::vector<at::Tensor> d_weights_, d_biases_;
-  std::vector<at::Tensor> d_parts_;  // Flat views of those two, in the parameters' order.
-  at::Tensor input_penalties_, signs_, gradient_, norm_, clip_;
+  at::Tensor d_chosen_, d_q_, ones_;
+  Product to_d_head_;
+  std::vector<Backward> backward_;
+  at::Tensor input_penalties_, penalties_, signs_, gradient_, norm_, clip_;
 };
 
 }  // namespace apex

@@ -6,26 +6,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "common/packed.h"
-#include "learner/dqn_update.h"
+#include "learner/feed.h"
 #include "learner/input_penalty.h"
+#include "learner/step_graph.h"
 #include "model/ensemble.h"
 
 namespace apex {
 namespace {
-
-Batch MakeBatch(int64_t agents, int64_t inputs, const UpdateOptions& options) {
-  const int64_t size = options.batch_size;
-  const auto column = [&](at::ScalarType type) { return at::zeros({agents, 1, size}, type); };
-  return {at::zeros({agents, size * (options.bootstraps ? 2 : 1), inputs}), column(at::kLong),
-          column(at::kFloat), column(at::kFloat), column(at::kFloat)};
-}
-
-template <typename T>
-T* DataOf(const at::Tensor& tensor, int agent) {
-  return tensor.data_ptr<T>() + agent * tensor.stride(0);
-}
 
 bool AllFinite(std::span<const float> values) {
   int faults = 0;  // Counted, not searched for, so that it vectorizes.
@@ -49,15 +39,17 @@ absl::Status CheckDevice(const std::string& device) {
 }
 
 struct GroupTrainer::Tensors {
-  at::Device device;
-  UpdateOptions options;
-  Batch batch;  // On the CPU.
-  DqnUpdate update;
-  at::Tensor td_errors;
+  explicit Tensors(at::Device device) : stream(device) {}
+
+  OwnStream stream;
+  std::unique_ptr<DqnUpdate> update;
+  std::unique_ptr<Feed> feed;
 };
 
-GroupTrainer::GroupTrainer(const Plan& plan, const Group& group, Validator validator)
+GroupTrainer::GroupTrainer(const Plan& plan, const Group& group, Validator validator,
+                           Gathering gathering)
     : plan_(plan),
+      group_(group),
       settings_(plan.settings),
       validator_(std::move(validator)),
       error_sums_(group.size()) {
@@ -71,79 +63,34 @@ GroupTrainer::GroupTrainer(const Plan& plan, const Group& group, Validator valid
                          weights_);
   }
   const UpdateOptions options{.batch_size = settings_.train_batch_size,
-
                               .bootstraps = settings_.market_style == Style::kSwing,
                               .huber_delta = settings_.train_huber_delta,
                               .max_gradient_norm = settings_.train_max_gradient_norm,
                               .weight_decay = settings_.train_weight_decay};
   const at::Device device(settings_.train_device);
   const at::Tensor weights = at::from_blob(weights_.data(), {std::ssize(group), shape.Size()});
-  tensors_ = std::make_unique<Tensors>(
-      device, options, MakeBatch(std::ssize(group), shape.inputs, options),
-      DqnUpdate(shape, weights.to(device),
-                at::from_blob(penalties.data(), {std::ssize(group), shape.inputs}), options),
-      at::Tensor());
+  tensors_ = std::make_unique<Tensors>(device);
+  tensors_->update = std::make_unique<DqnUpdate>(
+      shape, weights.to(device), at::from_blob(penalties.data(), {std::ssize(group), shape.inputs}),
+      options);
+  const bool on_host = device.is_cpu() && gathering == Gathering::kAsSuits;
+  tensors_->feed = (on_host ? MakeHostFeed : MakeDeviceFeed)(plan, group, *tensors_->update);
 }
 
 GroupTrainer::~GroupTrainer() = default;
 
-void GroupTrainer::Gather(int agent, std::span<const Transition> transitions,
-                          std::span<const float> importance) {
-  const Batch& batch = tensors_->batch;
-  const Observer observer = plan_.ObserverFor(agents_[agent].agent);
-  const size_t width = observer.size();
-  auto* states = DataOf<float>(batch.observations, agent);
-  float* next_states = states + transitions.size() * width;
-  auto* actions = DataOf<int64_t>(batch.actions, agent);
-  auto* returns = DataOf<float>(batch.returns, agent);
-  auto* discounts = DataOf<float>(batch.discounts, agent);
-  for (size_t i = 0; i < transitions.size(); ++i) {
-    const Transition& t = transitions[i];
-    observer.Observe(t.row, {t.position, t.open_profit}, states + i * width);
-    if (tensors_->options.bootstraps) {
-      observer.Observe(t.next_row, {t.next_position, t.next_open_profit}, next_states + i * width);
-    }
-    actions[i] = t.action;
-    returns[i] = t.n_step_return;
-    discounts[i] = t.discount;
-  }
-  std::ranges::copy(importance, DataOf<float>(batch.weights, agent));
-}
-
-// Returns the TD errors, [agent][sample].
-const float* GroupTrainer::Update() {
-  const double progress = static_cast<double>(updates_) / settings_.train_updates;
-  Random coin(Purpose::kCoin, {settings_.train_seed, updates_});
-  const StepOptions step{
-      .learning_rate = settings_.train_learning_rate *
-                       std::lerp(1.0, settings_.train_final_rate_share, progress),
-      .l1 = settings_.train_l1 * PenaltyShare(progress, settings_.train_final_l1_share),
-      .tower = settings_.network_twin ? coin.Below(2) : 0};
-  Tensors& t = *tensors_;
-  const auto there = [&](const at::Tensor& tensor) { return tensor.to(t.device); };
-  const auto& [observations, actions, returns, discounts, weights] = t.batch;
-  t.td_errors = t.update
-                    .Step({there(observations), there(actions), there(returns), there(discounts),
-                           there(weights)},
-                          step)
-                    .cpu();
-  if (++updates_ % settings_.train_target_period == 0)
-    t.update.MoveTarget(settings_.train_target_tau);
-  return t.td_errors.const_data_ptr<float>();
-}
-
 void GroupTrainer::MarkDiverged(int agent) {
   agents_[agent].diverged = true;
   agents_[agent].snapshots = {};
-  tensors_->update.Clear(agent);
+  tensors_->update->Clear(agent);
 }
 
 void GroupTrainer::TakeWeights() {
-  const at::Tensor weights = tensors_->update.Weights().cpu();
+  const at::Tensor weights = tensors_->update->Weights().cpu();
   const size_t size = weights.size(1);
   for (int agent = 0; agent < std::ssize(agents_); ++agent) {
     const std::span<float> own = std::span(weights_).subspan(agent * size, size);
-    std::copy_n(DataOf<float>(weights, agent), size, own.begin());
+    std::copy_n(weights.const_data_ptr<float>() + agent * weights.stride(0), size, own.begin());
     if (agents_[agent].diverged || !AllFinite(own)) {
       MarkDiverged(agent);
       std::ranges::fill(own, 0);
@@ -157,13 +104,13 @@ int GroupTrainer::UpdatesBeforeEpoch(int epoch) const {
 
 UpdateVitals GroupTrainer::Vitals() const {
   const c10::InferenceMode no_autograd;
-  return tensors_->update.Vitals(tensors_->batch);
+  return tensors_->update->Vitals();
 }
 
 proto::TrainerCut GroupTrainer::Cut() const {
   const c10::InferenceMode no_autograd;
   proto::TrainerCut cut;
-  for (const at::Tensor& tensor : tensors_->update.State()) {
+  for (const at::Tensor& tensor : tensors_->update->State()) {
     const at::Tensor here = tensor.cpu();
     cut.add_tensors(Pack(std::span(here.const_data_ptr<float>(), here.numel())));
   }
@@ -174,7 +121,7 @@ proto::TrainerCut GroupTrainer::Cut() const {
 
 absl::Status GroupTrainer::Restore(const proto::TrainerCut& cut, int round) {
   const c10::InferenceMode no_autograd;
-  const std::vector<at::Tensor> state = tensors_->update.State();
+  const std::vector<at::Tensor> state = tensors_->update->State();
   if (cut.tensors_size() != std::ssize(state) || cut.error_sums_size() != std::ssize(agents_)) {
     return absl::DataLossError("a checkpoint does not fit its group");
   }
@@ -186,9 +133,7 @@ absl::Status GroupTrainer::Restore(const proto::TrainerCut& cut, int round) {
   round_ = round;
   updates_ = Schedule(settings_).UpdatesBefore(round);
   while (UpdatesBeforeEpoch(epoch_ + 1) <= updates_) ++epoch_;
-  Group group;
-  for (const TrainedAgent& trained : agents_) group.push_back(trained.agent);
-  ABSL_ASSIGN_OR_RETURN(agents_, AgentsOf(cut.agents(), plan_, group, epoch_));
+  ABSL_ASSIGN_OR_RETURN(agents_, AgentsOf(cut.agents(), plan_, group_, epoch_));
   error_sums_.assign(cut.error_sums().begin(), cut.error_sums().end());
   TakeWeights();
   return absl::OkStatus();
@@ -209,45 +154,72 @@ void GroupTrainer::EndEpochs() {
   ++epoch_;
 }
 
-absl::StatusOr<std::vector<float>> GroupTrainer::TrainRound(std::span<const Transition> transitions,
-                                                            std::span<const float> importance) {
-  const size_t size = settings_.train_batch_size;
-  const size_t updates = Schedule(settings_).UpdatesIn(round_++);
-  if (transitions.size() != agents_.size() * updates * size ||
-      importance.size() != transitions.size()) {
-    return absl::DataLossError("a round's batches have the wrong size");
-  }
-  for (size_t agent = 0; agent < agents_.size(); ++agent) {
-    const Course& course = plan_.courses[agents_[agent].agent.walk];
-    const int actions = ActionCount(agents_[agent].agent.side);
-    if (!std::ranges::all_of(
-            transitions.subspan(agent * updates * size, updates * size), [&](const Transition& t) {
-              return course.Holds(t.row, t.next_row) && t.action >= 0 && t.action < actions;
-            })) {
+absl::Status GroupTrainer::Check(std::span<const Transition> transitions, size_t each) const {
+  for (size_t agent = 0; agent < group_.size(); ++agent) {
+    const Course& course = plan_.courses[group_[agent].walk];
+    const int actions = ActionCount(group_[agent].side);
+    if (!std::ranges::all_of(transitions.subspan(agent * each, each), [&](const Transition& t) {
+          return course.Holds(t.row, t.next_row) && t.action >= 0 && t.action < actions;
+        })) {
       return absl::DataLossError(
           "a transition lies outside its training span, or has no such action");
     }
   }
+  return absl::OkStatus();
+}
 
-  const c10::InferenceMode no_autograd;
-  std::vector<float> td_errors(transitions.size());
-  for (size_t update = 0; update < updates; ++update) {
-    const auto part = [&](auto values, int agent) {
-      return values.subspan((agent * updates + update) * size, size);
-    };
-    for (int agent = 0; agent < std::ssize(agents_); ++agent) {
-      Gather(agent, part(transitions, agent), part(importance, agent));
-    }
-    const float* signed_errors = Update();
-    for (int agent = 0; agent < std::ssize(agents_); ++agent) {
-      const std::span<float> errors = part(std::span(td_errors), agent);
-      for (float& error : errors) error_sums_[agent] += error = std::abs(*signed_errors++);
-      if (AllFinite(errors)) continue;
+// Of the round's updates from `begin` up to `end`.
+void GroupTrainer::TakeErrors(size_t begin, size_t end, std::span<float> td_errors) {
+  if (begin == end) return;
+  const size_t size = settings_.train_batch_size;
+  const size_t each = td_errors.size() / group_.size();
+  const float* signed_errors = tensors_->feed->Errors() + begin * group_.size() * size;
+  for (size_t update = begin; update < end; ++update) {
+    for (int agent = 0; agent < std::ssize(group_); ++agent) {
+      const std::span<float> errors = td_errors.subspan(agent * each + update * size, size);
+      for (float& error : errors) error = std::abs(*signed_errors++);
+      const double sum = std::reduce(errors.begin(), errors.end(), 0.0);
+      error_sums_[agent] += sum;
+      if (std::isfinite(sum)) continue;
       MarkDiverged(agent);
       std::ranges::fill(errors, 0);
     }
-    if (updates_ == UpdatesBeforeEpoch(epoch_ + 1)) EndEpochs();
   }
+}
+
+absl::StatusOr<std::vector<float>> GroupTrainer::TrainRound(std::span<const Transition> transitions,
+                                                            std::span<const float> importance) {
+  const size_t updates = Schedule(settings_).UpdatesIn(round_++);
+  const size_t each = updates * settings_.train_batch_size;
+  if (transitions.size() != group_.size() * each || importance.size() != transitions.size()) {
+    return absl::DataLossError("a round's batches have the wrong size");
+  }
+  ABSL_RETURN_IF_ERROR(Check(transitions, each));
+
+  std::vector<Rates> rates;
+  while (rates.size() < updates) {
+    const double progress = static_cast<double>(updates_ + rates.size()) / settings_.train_updates;
+    rates.push_back({static_cast<float>(settings_.train_learning_rate *
+                                        std::lerp(1.0, settings_.train_final_rate_share, progress)),
+                     static_cast<float>(settings_.train_l1 *
+                                        PenaltyShare(progress, settings_.train_final_l1_share))});
+  }
+  const c10::InferenceMode no_autograd;
+  tensors_->feed->Load({transitions, importance, rates});
+  std::vector<float> td_errors(transitions.size());
+  size_t taken = 0;
+  for (size_t done = 1; done <= updates; ++done) {
+    Random coin(Purpose::kCoin, {settings_.train_seed, updates_});
+    tensors_->feed->Step(settings_.network_twin ? coin.Below(2) : 0);
+    if (++updates_ % settings_.train_target_period == 0) {
+      tensors_->update->MoveTarget(settings_.train_target_tau);
+    }
+    if (updates_ == UpdatesBeforeEpoch(epoch_ + 1)) {
+      TakeErrors(std::exchange(taken, done), done, td_errors);
+      EndEpochs();
+    }
+  }
+  TakeErrors(taken, updates, td_errors);
   TakeWeights();
   return td_errors;
 }

@@ -22,8 +22,12 @@ class GroupTrainer {
   // Scores one agent's weights at the end of an epoch; more is better.
   using Validator = std::function<double(const Agent&, std::span<const float>)>;
 
-  // `plan` must outlive it.
-  GroupTrainer(const Plan& plan, const Group& group, Validator validator);
+  // Where batches are gathered. On a CPU the two give the same; the host is faster there.
+  enum class Gathering : uint8_t { kAsSuits, kOnDevice };
+
+  // `plan` and `group` must outlive it.
+  GroupTrainer(const Plan& plan, const Group& group, Validator validator,
+               Gathering gathering = Gathering::kAsSuits);
   ~GroupTrainer();
 
   // [agent][parameter]. Always finite: a diverged agent's are set to 0.
@@ -48,15 +52,15 @@ class GroupTrainer {
  private:
   struct Tensors;
 
-  void Gather(int agent, std::span<const Transition> transitions,
-              std::span<const float> importance);
-  const float* Update();
+  absl::Status Check(std::span<const Transition> transitions, size_t each) const;
+  void TakeErrors(size_t begin, size_t end, std::span<float> td_errors);
   void TakeWeights();
   int UpdatesBeforeEpoch(int epoch) const;
   void EndEpochs();
   void MarkDiverged(int agent);
 
   const Plan& plan_;
+  const Group& group_;
   const Settings& settings_;
   Validator validator_;
   std::vector<TrainedAgent> agents_;

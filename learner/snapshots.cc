@@ -12,14 +12,18 @@ double Validate(const Plan& plan, const Agent& agent, std::span<const float> wei
   const Course& course = plan.courses[agent.walk];
   const Ensemble alone{course.scaling, 1, {{agent.side, {0}, {weights.begin(), weights.end()}}}};
   const Rules rules(plan.settings);
+  if (course.validation.empty()) return 0;
+  // One for all symbols. The rows between theirs are in the table, and nothing asks about them.
+  NetworkVotes votes(
+      plan, plan.settings, alone,
+      DecisionRows({course.validation.front().begin, course.validation.back().end}, rules.style));
   double sum = 0;
   for (const Span rows : course.validation) {
-    NetworkVotes votes(plan, plan.settings, alone, DecisionRows(rows, rules.style));
     const std::vector<double> changes =
         LogChanges(TrackUnder({}, votes, {plan.prices, rules}, rows));
     sum += std::accumulate(changes.begin(), changes.end(), 0.0);
   }
-  return sum / static_cast<double>(std::max<size_t>(1, course.validation.size()));
+  return sum / static_cast<double>(course.validation.size());
 }
 
 void EndEpoch(EpochRecord epoch, std::span<const float> weights, Snapshots keep,

@@ -17,6 +17,18 @@ int FeatureTable::Width() const {
   return width;
 }
 
+Scaling ForEachInput(const Scaling& scaling, const std::vector<int>& lengths, int account_inputs) {
+  const auto spread = [&](const std::vector<float>& by_column, float for_position) {
+    std::vector<float> values;
+    for (size_t i = 0; i < lengths.size(); ++i)
+      values.insert(values.end(), lengths[i], by_column[i]);
+    if (account_inputs > 0) values.push_back(for_position);
+    if (account_inputs > 1) values.push_back(by_column.back());
+    return values;
+  };
+  return {spread(scaling.offsets, 0), spread(scaling.scales, 1)};
+}
+
 int AccountInputs(const Settings& settings) {
   if (settings.market_style == Style::kIntraday) return 0;
   return settings.features_open_profit ? 2 : 1;

@@ -43,6 +43,9 @@ struct Scaling {
   std::vector<float> scales;
 };
 
+// The same with an entry for each input, given the columns' lengths. The position is left as it is.
+Scaling ForEachInput(const Scaling& scaling, const std::vector<int>& lengths, int account_inputs);
+
 // Scaled inputs are held within this, so that one crash does not put an input where the network
 // has never been.
 inline constexpr float kInputLimit = 6;

@@ -56,9 +56,11 @@ absl::Status AddCourse(const proto::Course& message, Plan& plan) {
     }
     course.Add(rows, stretch.volatility());
   }
+  free_from = 0;
   const int eve = plan.settings.market_style == Style::kIntraday ? 1 : 0;
   for (const proto::Span& rows : message.validation()) {
-    if (rows.begin() >= rows.end() || !CanObserve(plan, int64_t{rows.begin()} - eve, rows.end())) {
+    if (rows.begin() >= rows.end() || rows.begin() < std::exchange(free_from, rows.end()) ||
+        !CanObserve(plan, int64_t{rows.begin()} - eve, rows.end())) {
       return damaged;
     }
     course.validation.push_back({rows.begin(), rows.end()});

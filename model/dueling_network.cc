@@ -1,7 +1,5 @@
 #include "model/dueling_network.h"
 
-#include <ATen/ops/baddbmm.h>
-#include <ATen/ops/bmm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/eye.h>
@@ -22,7 +20,10 @@ Towers::Towers(const NetworkShape& shape, at::Tensor parameters)
 
 ForwardPass::ForwardPass(const NetworkShape& shape, int agents, int rows, at::Device device) {
   const int actions = shape.actions;
-  for (const int width : shape.hidden) hidden_.push_back(at::empty({agents, rows, width}, device));
+  for (const int width : shape.hidden) {
+    hidden_.push_back(at::empty({agents, rows, width}, device));
+    layers_.emplace_back(Product::Then::kRelu);
+  }
   last_hidden_transposed_ = hidden_.back().mT();
   head_ = at::empty({agents, 1 + actions, rows}, device);
   q_ = at::empty({agents, actions, rows}, device);
@@ -34,12 +35,12 @@ ForwardPass::ForwardPass(const NetworkShape& shape, int agents, int rows, at::De
 
 const at::Tensor& ForwardPass::Run(const Towers& towers, const at::Tensor& inputs) {
   for (size_t i = 0; i < hidden_.size(); ++i) {
-    at::baddbmm_out(hidden_[i], towers.biases[i], i == 0 ? inputs : hidden_[i - 1],
-                    towers.transposed_weights[i])
-        .relu_();
+    layers_[i].Run(hidden_[i], i == 0 ? inputs : hidden_[i - 1], towers.transposed_weights[i],
+                   towers.biases[i]);
   }
-  at::baddbmm_out(head_, towers.biases.back(), towers.weights.back(), last_hidden_transposed_);
-  return at::bmm_out(q_, dueling_, head_);
+  to_head_.Run(head_, towers.weights.back(), last_hidden_transposed_, towers.biases.back());
+  to_q_.Run(q_, dueling_, head_);
+  return q_;
 }
 
 }  // namespace apex

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/network_shape.h"
+#include "model/product.h"
 
 namespace apex {
 
@@ -28,6 +29,9 @@ class ForwardPass {
   // product whose rows are only four wide is several times slower. The next call overwrites it.
   const at::Tensor& Run(const Towers& towers, const at::Tensor& inputs);
 
+  // What Run returns.
+  const at::Tensor& q() const { return q_; }
+
   // Each hidden layer's output [agents, rows, width] in the last run.
   const std::vector<at::Tensor>& hidden() const { return hidden_; }
 
@@ -40,6 +44,9 @@ class ForwardPass {
   at::Tensor head_;
   at::Tensor dueling_;
   at::Tensor q_;
+  std::vector<Product> layers_;
+  Product to_head_;
+  Product to_q_;
 };
 
 }  // namespace apex

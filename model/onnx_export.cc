@@ -82,18 +82,12 @@ class Graph {
 };
 
 Value Scale(Graph& graph, const Value& observation, const Model& model) {
-  const Scaling& scaling = model.ensemble.scaling;
-  std::vector<float> offsets;
-  std::vector<float> scales;
-  for (size_t i = 0; i < model.columns.size(); ++i) {
-    offsets.insert(offsets.end(), model.columns[i].length, scaling.offsets[i]);
-    scales.insert(scales.end(), model.columns[i].length, scaling.scales[i]);
-  }
-  const int64_t size = std::ssize(scales) + AccountInputs(model.settings);
-  offsets.insert(offsets.end(), {0, scaling.offsets.back()});
-  scales.insert(scales.end(), {1, scaling.scales.back()});
-  offsets.resize(size);
-  scales.resize(size);
+  std::vector<int> lengths;
+  lengths.reserve(model.columns.size());
+  for (const InputColumn& column : model.columns) lengths.push_back(column.length);
+  const auto [offsets, scales] =
+      ForEachInput(model.ensemble.scaling, lengths, AccountInputs(model.settings));
+  const int64_t size = std::ssize(scales);
   const Value centred = graph.Op("Sub", {observation, graph.Constant(offsets, {size})});
   return graph.Op("Clip", {graph.Op("Mul", {centred, graph.Constant(scales, {size})}),
                            graph.Number(-kInputLimit), graph.Number(kInputLimit)});

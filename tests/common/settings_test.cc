@@ -1,7 +1,7 @@
 #include "common/settings.h"
 
 #include "common/epsilon.h"
-#include "common/rpc.h"
+#include "common/role_options.h"
 #include "common/schedule.h"
 #include "tests/support/fixtures.h"
 
@@ -94,13 +94,14 @@ TEST(Schedule, HoldsTheRatioWithinOneBlockInEveryRound) {
 }
 
 TEST(ListenAddress, MustBeOutOfReachOfOtherMachines) {
-  for (const char* near : {"unix:/tmp/a", "127.0.0.1:1", "localhost:80", "[::1]:80"}) {
-    EXPECT_OK(CheckListenAddress(near));
+  for (const char* near : {"127.0.0.1:1", "localhost:80", "[::1]:80"}) {
+    EXPECT_OK(CheckPort("--listen", near, false).status());
   }
   for (const char* far : {"0.0.0.0:80", "[::]:80", ":80", "127.0.0.1.example:80"}) {
-    EXPECT_THAT(CheckListenAddress(far), IsBadInput("TLS")) << far;
+    EXPECT_THAT(CheckPort("--listen", far, false), IsBadInput("TLS")) << far;
+    EXPECT_OK(CheckPort("--listen", far, true).status());
   }
-  EXPECT_THAT(CheckListenAddress("127.0.0.1"), IsBadInput("HOST:PORT"));
+  EXPECT_THAT(CheckPort("--listen", "127.0.0.1", false), IsBadInput("HOST:PORT"));
 }
 
 }  // namespace

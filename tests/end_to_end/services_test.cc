@@ -106,7 +106,7 @@ TEST_F(Services, TheReplayServerRefusesWhatIsUnsoundAndGoesOnServing) {
   EXPECT_EQ(open([](auto& r) { r.set_settings("train.lag = 0"); }), grpc::INVALID_ARGUMENT);
   EXPECT_EQ(open([](auto& r) { r.mutable_cut()->set_round(5); }), grpc::INVALID_ARGUMENT);
   EXPECT_EQ(open([](auto& r) {
-              r.mutable_agents()->Resize(4096, 0);
+              while (r.agents_size() < 4096) r.add_agents(0);
               r.set_settings("replay.capacity = 1000000000\ntrain.updates = 1000000000");
             }),
             grpc::RESOURCE_EXHAUSTED);

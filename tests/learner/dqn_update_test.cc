@@ -28,6 +28,12 @@ at::Tensor Penalties(const NetworkShape& shape) {
   return at::arange(kAgents * shape.inputs, at::kFloat).remainder(5).view({kAgents, -1});
 }
 
+struct StepOptions {
+  double learning_rate;
+  double l1;
+  int tower;
+};
+
 // One agent, trained by autograd and AdamW's formulas.
 class Reference {
  public:
@@ -106,14 +112,20 @@ void ExpectAgreement(const NetworkShape& shape, const UpdateOptions& options,
     const std::array<int64_t, 3> size = {kAgents, 1, kBatch};
     // The agents' gradients differ in size, so that some are clipped and some are not.
     const Batch batch{at::randn({kAgents, options.bootstraps ? 2 * kBatch : kBatch, shape.inputs}),
-                      at::randint(shape.actions, size, at::kLong), 2 * at::randn(size),
+                      at::randint(shape.actions, size, at::kLong),
+                      2 * at::randn(size),
                       at::rand(size),
-                      at::rand(size) * at::tensor({0.1F, 1.0F, 10.0F}).view({kAgents, 1, 1})};
+                      at::rand(size) * at::tensor({0.1F, 1.0F, 10.0F}).view({kAgents, 1, 1}),
+                      {},
+                      {}};
     const StepOptions step{0.01, 0.002 * i, shape.towers == 2 ? i % 3 % 2 : 0};
-    const at::Tensor errors = update.Step(
-        {batch.observations.to(device), batch.actions.to(device), batch.returns.to(device),
-         batch.discounts.to(device), batch.weights.to(device)},
-        step);
+    for (const auto part : {&Batch::observations, &Batch::actions, &Batch::returns,
+                            &Batch::discounts, &Batch::weights}) {
+      (update.batch().*part).copy_(batch.*part);
+    }
+    update.batch().learning_rate.fill_(step.learning_rate);
+    update.batch().l1.fill_(step.l1);
+    const at::Tensor errors = update.Step(step.tower);
     const double tau = i % 4 == 3 ? 1 : 0.3;
     update.MoveTarget(tau);
     for (int agent = 0; agent < kAgents; ++agent) {
@@ -137,6 +149,11 @@ constexpr UpdateOptions kOptions{kBatch, true, 1.5, 2, 0.5};
 TEST(DqnUpdate, AgreesWithAutograd) { ExpectAgreement({6, {12, 10}, 3, 1}, kOptions); }
 
 TEST(DqnUpdate, AgreesWithAutogradForTwins) { ExpectAgreement({6, {9, 8, 7}, 3, 2}, kOptions); }
+
+TEST(DqnUpdate, AgreesWithAutogradWhereALayerIsOneWide) {
+  ExpectAgreement({1, {5, 1, 4}, 3, 1}, kOptions);
+  ExpectAgreement({3, {1}, 2, 1}, kOptions);
+}
 
 TEST(DqnUpdate, AgreesWithAutogradWithoutNextStates) {
   UpdateOptions options = kOptions;

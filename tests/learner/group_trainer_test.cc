@@ -20,7 +20,7 @@ void TrainHere(const Plan& plan, GroupTrainer& trainer) {
   const Group& group = plan.groups[0];
   const Schedule schedule(plan.settings);
   BlockMaker maker(plan, group);
-  GroupTables tables({plan.settings, {0}, plan.rows(), 3});
+  GroupTables tables({plan.settings, Ints(group.size()), plan.rows(), 3});
   RoundInput input;
   for (; input.round < schedule.rounds(); ++input.round) {
     std::ranges::copy(trainer.weights(), maker.weights().begin());
@@ -150,6 +150,37 @@ TEST(Divergence, IsNeverPublishedAndSparesTheRestOfTheGroup) {
   EXPECT_TRUE(agents[0].diverged);
   EXPECT_TRUE(agents[0].snapshots.empty());
   EXPECT_EQ(agents[1].snapshots, sound.trainer.agents()[1].snapshots);
+}
+
+// Fed from the host, and fed on `device`, over rounds that end epochs and cut the last one short.
+void ExpectFeedsAgree(const std::string& device, float tolerance) {
+  for (Strings variant :
+       {Strings{"features.open_profit=true", "network.twin=true"}, {"market.style=intraday"}}) {
+    variant.insert(variant.end(), {"features.weeks=3", "ensemble.seeds=1", "train.updates=23",
+                                   "train.round_updates=10", "train.epochs=4",
+                                   "train.batch_size=24", "train.target_period=6"});
+    Plan plan = PlanFor(Synthesize({.bars = 400, .overnight = 0.2}).bars, With(variant));
+    plan.courses[0].scaling.offsets[1] = 0.5;
+    Plan there = plan;
+    there.settings.train_device = device;
+    GroupTrainer host(plan, plan.groups[0], NoPreference);
+    GroupTrainer fed(there, there.groups[0], NoPreference, GroupTrainer::Gathering::kOnDevice);
+    TrainHere(plan, host);
+    TrainHere(there, fed);
+    const auto weights = [](const GroupTrainer& of) {
+      return std::vector(of.weights().begin(), of.weights().end());
+    };
+    EXPECT_THAT(weights(fed), testing::Pointwise(testing::FloatNear(tolerance), weights(host)));
+    EXPECT_NEAR(fed.agents()[0].epochs.at(3).td_error, host.agents()[0].epochs.at(3).td_error,
+                tolerance);
+  }
+}
+
+TEST(DeviceFeed, GivesTheHostsUpdatesExactly) { ExpectFeedsAgree("cpu", 0); }
+
+TEST(DeviceFeed, GivesTheHostsUpdatesAsACudaGraph) {
+  if (!CheckDevice("cuda").ok()) GTEST_SKIP() << "needs a CUDA build of LibTorch and a GPU";
+  ExpectFeedsAgree("cuda", 5e-3F);
 }
 
 TEST(Cut, TwoUpdatesEqualOneARestartAndOneMore) {

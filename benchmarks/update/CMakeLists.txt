@@ -1,0 +1,17 @@
+# Builds the update's benchmark against LibTorch alone, for a GPU machine that has only PyTorch:
+#
+#   cmake -S benchmarks/update -B build-update \
+#     -DCMAKE_PREFIX_PATH="$(python3 -c 'import torch; print(torch.__path__[0])')"
+#   cmake --build build-update && build-update/update cuda
+cmake_minimum_required(VERSION 3.20)
+project(apex-update LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_BUILD_TYPE Release)
+
+set(root ${PROJECT_SOURCE_DIR}/../..)
+include(${root}/cmake/aten.cmake)
+add_executable(update main.cc ${root}/learner/dqn_update.cc ${root}/learner/step_graph.cc
+  ${root}/model/dueling_network.cc ${root}/model/network_shape.cc ${root}/model/product.cc)
+target_include_directories(update PRIVATE ${root})
+target_compile_definitions(update PRIVATE APEX_LIBTORCH_ONLY)
+target_link_libraries(update PRIVATE aten aten_cuda)

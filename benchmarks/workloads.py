@@ -1,0 +1,38 @@
+"""The reference workloads: three actions, 3-step returns and two hidden layers."""
+
+from dataclasses import dataclass
+
+BARS = 5000
+
+
+@dataclass(frozen=True)
+class Workload:
+    inputs: int
+    width: int
+    batch: int
+    samples_per_insert: int
+
+    @property
+    def inserts(self) -> int:
+        """Steps in the market for each update."""
+        return self.batch // self.samples_per_insert
+
+    @property
+    def flops(self) -> float:
+        """The least arithmetic for one learned sample, acting included."""
+        first = 2 * self.inputs * self.width
+        forward = first + 2 * self.width * (self.width + 4)
+        # Three forward passes, and two backward; the first layer's inputs need no gradient.
+        return 5 * forward - first + forward / self.samples_per_insert
+
+    def settings(self) -> list[str]:
+        return [
+            f"features.window={self.inputs - 1}",
+            "features.horizons=[]",
+            f"network.hidden=[{self.width},{self.width}]",
+            f"train.batch_size={self.batch}",
+            f"train.samples_per_insert={self.samples_per_insert}",
+        ]
+
+
+WORKLOADS = {"small": Workload(32, 64, 64, 8), "paper": Workload(64, 128, 512, 1)}
