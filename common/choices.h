@@ -30,6 +30,9 @@ constexpr auto NamesOf(Style) { return Names("swing", "intraday"); }
 enum class Fill : uint8_t { kNextOpen, kNextClose, kClose };
 constexpr auto NamesOf(Fill) { return Names("next_open", "next_close", "close"); }
 
+enum class CalendarField : uint8_t { kHour, kWeekday, kDay, kMonth };
+constexpr auto NamesOf(CalendarField) { return Names("hour", "weekday", "day", "month"); }
+
 enum class Sampling : uint8_t { kPrioritized, kUniform };
 constexpr auto NamesOf(Sampling) { return Names("prioritized", "uniform"); }
 

@@ -1,12 +1,12 @@
 #include "common/settings.h"
 
 #include <functional>
-#include <numeric>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common/setting_values.h"
+#include "common/spelling.h"
 
 namespace apex {
 namespace {
@@ -31,7 +31,7 @@ Declaration Declare(std::string_view section, std::string_view key, T Settings::
   Shape shape = Shape::kValue;
   if (std::is_same_v<T, std::string>) shape = Shape::kText;
   if (std::is_same_v<T, Ints>) shape = Shape::kList;
-  if (std::is_same_v<T, Strings>) shape = Shape::kTextList;
+  if (std::is_same_v<T, Strings> || std::is_same_v<T, std::vector<CalendarField>>) shape = Shape::kTextList;
   const auto read = [=](const toml::node& node, Settings& settings) {
     std::optional<T> value = SettingValue<T>::Read(node, range);
     if (!value) return false;
@@ -52,19 +52,6 @@ const std::vector<Declaration>& Declarations() {
 #undef APEX_SETTING
   };
   return kAll;
-}
-
-size_t EditDistance(std::string_view from, std::string_view to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 0; i < to.size(); ++i) {
-      const size_t replaced = diagonal + (letter == to[i] ? 0 : 1);
-      diagonal = std::exchange(row[i + 1], std::min({replaced, row[i] + 1, row[i + 1] + 1}));
-    }
-  }
-  return row.back();
 }
 
 absl::StatusOr<const Declaration*> Find(std::string_view name) {
@@ -104,20 +91,35 @@ absl::Status ApplyTable(const toml::table& table, const std::string& prefix,
   return absl::OkStatus();
 }
 
+// A comma inside brackets, as in MACD(12,26,9), does not end an item.
+toml::array BareItems(std::string_view text) {
+  toml::array items;
+  size_t start = 0;
+  int depth = 0;
+  for (size_t i = 0; i <= text.size(); ++i) {
+    if (i == text.size() || (text[i] == ',' && depth <= 0)) {
+      items.push_back(absl::StripAsciiWhitespace(text.substr(start, i - start)));
+      start = i + 1;
+    } else if (text[i] == '(' || text[i] == ')') {
+      depth += text[i] == '(' ? 1 : -1;
+    }
+  }
+  return items;
+}
+
 // A table whose "v" is `text` as a TOML value of the given shape or, failing that, as a string.
 toml::table ReadBareValue(std::string_view text, Shape shape) {
   const bool list = shape == Shape::kList || shape == Shape::kTextList;
   if (list && absl::ConsumePrefix(&text, "[")) absl::ConsumeSuffix(&text, "]");
   toml::parse_result parsed =
       toml::parse(list ? absl::StrCat("v = [", text, "]") : absl::StrCat("v = ", text));
-  if (parsed && (shape != Shape::kText || parsed["v"].is_string()))
+  const auto is_text = [](const toml::node& node) { return node.is_string(); };
+  if (parsed && (shape != Shape::kText || parsed["v"].is_string()) &&
+      (shape != Shape::kTextList || std::ranges::all_of(*parsed["v"].as_array(), is_text))) {
     return std::move(parsed).table();
-  if (shape != Shape::kTextList) return toml::table{{"v", text}};
-  toml::array items;
-  for (const std::string_view item : absl::StrSplit(text, ',')) {
-    items.push_back(absl::StripAsciiWhitespace(item));
   }
-  return toml::table{{"v", std::move(items)}};
+  if (shape != Shape::kTextList) return toml::table{{"v", text}};
+  return toml::table{{"v", BareItems(text)}};
 }
 
 std::string Comment(std::string_view text) {

@@ -70,6 +70,20 @@ APEX_SETTING(features, days, std::optional<int>, {}, Range(0, 4096),
   "The same for finished trading days. auto is 5 for intraday style, else 0.")
 APEX_SETTING(features, weeks, int, 0, Range(0, 4096),
   "The same for finished weeks, which end on Friday.")
+APEX_SETTING(features, volatility, Ints, {}, Range(2, 1e5),
+  "The log of the volatility over each of these numbers of bars.")
+APEX_SETTING(features, range, int, 0, Range(0, 4096),
+  "For this many bars, the range from low to high, and the close's place in it.")
+APEX_SETTING(features, volume, int, 0, Range(0, 4096),
+  "For this many bars, the volume beside its mean over 60 bars.")
+APEX_SETTING(features, calendar, std::vector<CalendarField>, {}, kAny,
+  "The bar's place in the calendar. day is the day of the month.")
+APEX_SETTING(features, indicators, Strings, {}, kAny,
+  "TA-Lib's functions, with their parameters in order or left out, such as [\"RSI\", \"MACD(12,26,9)\"].")
+APEX_SETTING(features, columns, Strings, {}, kAny,
+  "Your own numeric columns of the price file, by name. A row's value must be known at its bar's close.")
+APEX_SETTING(features, leak_limit, double, 0.4, Range(0.05, 1),
+  "A column whose rank correlation with a later return is clearly above this is refused as a leak. 1 refuses none.")
 APEX_SETTING(features, open_profit, bool, false, kAny,
   "Swing: show the agent its position's open profit, beside the position itself.")
 

@@ -2,51 +2,28 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
+#include "market/features/activity.h"
+#include "market/features/calendar.h"
+#include "market/features/indicators.h"
+#include "market/features/series.h"
+#include "market/features/user_columns.h"
 
 namespace apex {
 namespace {
 
-// Sums of any trailing window, each in constant time.
-class TrailingSums {
- public:
-  explicit TrailingSums(const std::vector<double>& values) : totals_(values.size() + 1) {
-    std::inclusive_scan(values.begin(), values.end(), totals_.begin() + 1);
-  }
-  double Over(int length, int last) const {
-    return totals_[last + 1] - totals_[std::max(0, last + 1 - length)];
-  }
-
- private:
-  std::vector<double> totals_;
-};
-
-// 1 / the root mean square of the last `window` returns; 0 where prices stood still.
-std::vector<double> InverseVolatility(const std::vector<double>& returns, int window) {
-  std::vector<double> inverse(returns.size(), 1);
-  if (window == 0) return inverse;
-  std::ranges::transform(returns, inverse.begin(), [](double r) { return r * r; });
-  const TrailingSums squares(inverse);
-  for (int row = 0; row < std::ssize(returns); ++row) {
-    const double sum = squares.Over(window, row);
-    inverse[row] = sum > 1e-14 ? std::sqrt(window / sum) : 0;
-  }
-  return inverse;
-}
-
 void AddReturns(const Bars& rows, const Settings& settings, FeatureTable& table) {
   const std::vector<double> returns = LogReturns(rows);
   const int volatility_window = settings.features_volatility_window;
-  const std::vector<double> inverse = InverseVolatility(returns, volatility_window);
+  const std::vector<double> scales = PerVolatility(rows, volatility_window);
   const TrailingSums sums(returns);
   const auto add = [&](std::string name, int horizon, int length) {
-    FeatureColumn column{std::move(name), length, std::vector<float>(rows.size()), {}, horizon};
+    std::vector<double> values = scales;
     for (int row = 0; row < rows.size(); ++row) {
-      const double change = horizon == 1 ? returns[row] : sums.Over(horizon, row);
-      column.values[row] = static_cast<float>(change * inverse[row]);
+      values[row] *= horizon == 1 ? returns[row] : sums.Over(horizon, row);
     }
-    table.columns.push_back(std::move(column));
-    table.first_row = std::max(table.first_row, std::max(horizon, volatility_window) + length - 1);
+    AddColumn({std::move(name), length, {}, {}, horizon}, values,
+              std::max(horizon, volatility_window), table);
   };
   if (settings.features_window > 0) add("return", 1, settings.features_window);
   for (const int horizon : settings.features_horizons) {
@@ -100,6 +77,23 @@ std::vector<double> LogReturns(const Bars& bars) {
   return returns;
 }
 
+std::vector<double> PerVolatility(const Bars& bars, int window) {
+  std::vector<double> scales(bars.size(), 1);
+  if (window == 0) return scales;
+  std::ranges::transform(Volatility(LogReturns(bars), window), scales.begin(),
+                         [](double volatility) { return volatility > 0 ? 1 / volatility : 0; });
+  return scales;
+}
+
+void DropFeatures(Settings& settings) {
+  settings.features_window = 1;
+  settings.features_hours = settings.features_days = 0;
+  settings.features_weeks = settings.features_range = settings.features_volume = 0;
+  settings.features_horizons = settings.features_volatility = {};
+  settings.features_indicators = settings.features_columns = {};
+  settings.features_calendar = {};
+}
+
 void ResolveFeatureSettings(Time interval, Settings& settings) {
   const bool intraday = settings.market_style == Style::kIntraday;
   if (!settings.features_hours) settings.features_hours = intraday && interval <= kHour ? 8 : 0;
@@ -130,6 +124,17 @@ absl::StatusOr<FeatureTable> ComputeFeatures(const Bars& file, const Bars& rows,
     AddCandles(name, count, JoinBars(file, clock, length).bars, length,
                RowEnds(rows, clock, settings.market_style), table);
   }
+
+  // Trading days are on the trading clock already.
+  const bool days = settings.market_style == Style::kIntraday;
+  std::vector<Time> starts = rows.time;
+  if (!days) {
+    for (Time& start : starts) start = clock.Start(start);
+  }
+  ABSL_RETURN_IF_ERROR(AddActivity(rows, settings, table));
+  ABSL_RETURN_IF_ERROR(AddCalendar(starts, days ? kDay : clock.interval(), settings, table));
+  ABSL_RETURN_IF_ERROR(AddIndicators(rows, settings, table));
+  ABSL_RETURN_IF_ERROR(AddUserColumns(rows, starts, settings, table));
   if (table.columns.empty()) return BadInput("the agent has nothing to see; set features.window");
   return table;
 }

@@ -7,6 +7,9 @@
 
 namespace apex {
 
+// For a command in which no agent looks at the market: leaves no feature that could be refused.
+void DropFeatures(Settings& settings);
+
 // Gives features.hours and features.days their values where they are auto.
 void ResolveFeatureSettings(Time interval, Settings& settings);
 
@@ -16,5 +19,8 @@ absl::StatusOr<FeatureTable> ComputeFeatures(const Bars& file, const Bars& rows,
 
 // The log change of the adjusted close at each row; 0 at the first, and beside a faulty price.
 std::vector<double> LogReturns(const Bars& bars);
+
+// 1 / the volatility over the last `window` bars: 0 where prices stood still, 1 with no window.
+std::vector<double> PerVolatility(const Bars& bars, int window);
 
 }  // namespace apex

@@ -1,6 +1,7 @@
 #include "market/trading_days.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "market/reader/time_text.h"
 
@@ -62,8 +63,16 @@ Periods JoinBars(const Bars& bars, const TradingClock& clock, Time length) {
     joined.high.back() = std::max(joined.high.back() * restate, bars.high[row]);
     joined.low.back() = std::min(joined.low.back() * restate, bars.low[row]);
     joined.close.back() = bars.close[row];
-    joined.volume.back() += bars.volume[row];
+    joined.volume.back() = joined.volume.back() / restate + bars.volume[row];
     joined.adjustment.back() = bars.adjustment[row];
+  }
+  for (const UserColumn& column : bars.user_columns) {
+    UserColumn& latest = joined.user_columns.emplace_back(column.name);
+    for (const Span part : periods.parts) {
+      int row = part.end - 1;
+      while (row > part.begin && std::isnan(column.values[row])) --row;
+      latest.values.push_back(column.values[row]);
+    }
   }
   for (const Fault& fault : bars.faults) {
     joined.faults.push_back({clock.Period(fault.time, length), fault.message});

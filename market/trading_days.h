@@ -29,7 +29,8 @@ class TradingClock {
   bool stamped_at_end_ = false;
 };
 
-// Longer bars, each stamped with its period's start on the trading clock.
+// Longer bars, each stamped with its period's start on the trading clock. A user's column has
+// its last value in the period.
 struct Periods {
   Bars bars;
   std::vector<Span> parts;  // The rows of the shorter bars that each was made from.
