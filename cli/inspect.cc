@@ -2,9 +2,11 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "cli/commands.h"
 #include "common/text.h"
 #include "evaluation/summary.h"
+#include "market/features.h"
 #include "market/market.h"
 #include "market/reader/price_file.h"
 #include "market/suspicions.h"
@@ -13,13 +15,13 @@ namespace apex {
 namespace {
 
 struct Arguments {
-  std::filesystem::path prices;
+  std::vector<std::filesystem::path> prices;
   bool json = false;
   SettingsOptions settings;
 };
 
-Json Describe(const PriceFile& file) {
-  Json report = {{"series", Json::array()},
+Json Describe(const std::filesystem::path& path, const PriceFile& file) {
+  Json report = {{"file", path.string()}, {"series", Json::array()},
                  {"rows_without_price", file.rows_without_price},
                  {"repeated_rows", file.repeated_rows}};
   for (const auto& [what, value] : file.inferred) report["inferred"][what] = value;
@@ -36,11 +38,27 @@ Json Describe(const PriceFile& file) {
   return report;
 }
 
+// Every file's series in one list, and the rest of each report under "files".
+Json Joined(std::vector<Json> reports) {
+  if (reports.size() == 1) return reports.front();
+  Json joined = {{"series", Json::array()}};
+  for (Json& report : reports) {
+    for (Json& series : report["series"]) {
+      series["file"] = report["file"];
+      joined["series"].push_back(std::move(series));
+    }
+    report.erase("series");
+    joined["files"].push_back(std::move(report));
+  }
+  return joined;
+}
+
 std::string Text(const Json& report) {
   std::string text;
   const auto line = [&](std::string_view label, std::string_view value) {
     absl::StrAppendFormat(&text, "%-11s %s\n", label, value);
   };
+  line("file", report["file"].get<std::string>());
   for (const auto& [what, value] : report["inferred"].items()) line(what, value.get<std::string>());
   line("dropped", absl::StrCat(report["rows_without_price"].dump(), " rows without a price, ",
                                report["repeated_rows"].dump(), " repeated rows"));
@@ -57,25 +75,42 @@ std::string Text(const Json& report) {
   return Printable(text);
 }
 
-absl::Status Inspect(const Arguments& arguments) {
-  ABSL_ASSIGN_OR_RETURN(const Settings settings, arguments.settings.Load());
-  ABSL_ASSIGN_OR_RETURN(const PriceFile file, ReadPriceFile(arguments.prices, settings));
-  const Json report = Describe(file);
-  std::cout << (arguments.json ? JsonText(report) : Text(report)) << std::flush;
+absl::Status CheckPrices(const std::filesystem::path& path, const PriceFile& file) {
   for (const Bars& bars : file.series) {
     ABSL_RETURN_IF_ERROR(CheckFaults(bars, bars.all(), 0));
-    if (bars.size() > 1 && std::ranges::min(bars.close) == std::ranges::max(bars.close)) {
-      return BadInput(arguments.prices.string(), ": the price never moves");
+    if (bars.size() > 1 && std::ranges::adjacent_find(bars.close, std::not_equal_to()) == bars.close.end()) {
+      return BadInput(path.string(), ": the price never moves", bars.symbol.empty() ? "" : " for " + bars.symbol);
     }
   }
   return absl::OkStatus();
+}
+
+absl::Status Inspect(const Arguments& arguments) {
+  ABSL_ASSIGN_OR_RETURN(Settings settings, arguments.settings.Load());
+  DropFeatures(settings);
+  // One bad file does not hide the others.
+  std::vector<Json> reports;
+  Strings refusals;
+  for (const std::filesystem::path& path : arguments.prices) {
+    const absl::StatusOr<PriceFile> file = ReadPriceFile(path, settings);
+    if (file.ok()) reports.push_back(Describe(path, *file));
+    const absl::Status status = file.ok() ? CheckPrices(path, *file) : file.status();
+    if (!status.ok()) refusals.emplace_back(status.message());
+  }
+  if (!arguments.json) {
+    std::cout << absl::StrJoin(reports, "\n", [](std::string* out, const Json& report) { *out += Text(report); });
+  } else if (!reports.empty()) {
+    std::cout << JsonText(Joined(std::move(reports)));
+  }
+  std::cout << std::flush;
+  return refusals.empty() ? absl::OkStatus() : BadInput(absl::StrJoin(refusals, "\n"));
 }
 
 }  // namespace
 
 ProgramBody DeclareInspect(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
-  command.add_option("prices", arguments->prices, "The price file")->required()->type_name("FILE");
+  command.add_option("prices", arguments->prices, "One price file or several")->required()->type_name("FILE");
   command.add_flag("--json", arguments->json, "Print JSON");
   arguments->settings.AddTo(command);
   return [arguments] { return Inspect(*arguments); };

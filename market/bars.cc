@@ -1,6 +1,7 @@
 #include "market/bars.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "absl/strings/str_cat.h"
 
@@ -17,11 +18,13 @@ std::string Bars::Label(int row) const {
 
 Time TypicalInterval(const Bars& bars, Span span) {
   if (span.size() < 2) return 0;
-  std::vector<Time> gaps;
-  gaps.reserve(span.size());
-  for (int row = span.begin + 1; row < span.end; ++row) {
-    gaps.push_back(bars.time[row] - bars.time[row - 1]);
-  }
+  const auto gap = [&](int row) { return bars.time[row] - bars.time[row - 1]; };
+  const auto rows = std::views::iota(span.begin + 1, span.end);
+  // Nearly always one gap has a majority, which spares a long file the selection.
+  const Time likely = gap(span.begin + span.size() / 2);
+  if (2 * std::ranges::count(rows, likely, gap) > span.size()) return likely;
+  std::vector<Time> gaps(rows.size());
+  std::ranges::transform(rows, gaps.begin(), gap);
   const auto middle = gaps.begin() + (std::ssize(gaps) - 1) / 2;
   std::ranges::nth_element(gaps, middle);
   return *middle;

@@ -1,5 +1,8 @@
 #include "market/reader/column_names.h"
 
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -7,6 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
@@ -16,34 +20,55 @@ namespace {
 // For each role in order, its names from best to worst, in lower case and without punctuation.
 constexpr std::array<std::string_view, kRoles> kNames = {
     "datetime timestamp date tradedate tradetime opentime gmttime localtime time dtyyyymmdd "
-    "observationdate datum day dt unix unixtimestamp 日期 交易日期 时间 日付 日付け 年月日 日時 "
-    "fecha data",
+    "observationdate datadate tradingday datum day dt unix unixtimestamp 日期 交易日期 时间 交易时间 净值日期 "
+    "日付 日付け 年月日 日時 データ日付 取引日 날짜 일자 fecha data",
     "hour zeit uhrzeit 時刻 時間",
-    "symbol ticker tic tscode code instrument 股票代码 代码 銘柄コード コード",
-    "open openprice opening o erster eröffnung eröffnungskurs eröffn 开盘 开盘价 始値 apertura",
-    "high highprice h hoch höchstkurs tageshoch 最高 最高价 高値 máximo",
-    "low lowprice l tief tiefstkurs tagestief 最低 最低价 安値 mínimo",
-    "close closelast closeprice closing closingprice c schlusskurs schluss 收盘 收盘价 終値 cierre "
-    "last lastprice pxlast zuletzt letzter último settle settlement price kurs value",
-    "adjclose adjustedclose closeadj adjusted 調整後終値 終値調整値",
-    "volume vol v volumen stuecke stücke 成交量 出来高 売買高 tickvol tickvolume",
+    "symbol ticker tic tscode code instrument stockcode 股票代码 证券代码 代码 銘柄コード コード isin "
+    "wkn pair stock name",
+    "open openprice opening openingprice pxopen prcod o erster ersterkurs eröffnung eroeffnung "
+    "eröffnungskurs eröffn 开盘 开盘价 今开 開盤 開盤價 始値 시가 apertura abertura ouverture ouv "
+    "otwarcie",
+    "high highprice highestprice pxhigh prchd h hoch höchstkurs hoechstkurs tageshoch 最高 最高价 "
+    "最高價 高 高値 고가 máximo máxima plushaut najwyzszy",
+    "low lowprice lowestprice pxlow prcld l tief tiefstkurs tagestief 最低 最低价 最低價 低 安値 저가 "
+    "mínimo mínima plusbas najnizszy",
+    "close closelast closeprice closing closingprice prccd c schlusskurs schluss 收盘 收盘价 收盤 收盤價 "
+    "終値 종가 cierre clôture zamkniecie last lastprice pxlast zuletzt letzter letzterkurs "
+    "letzterpreis 最新价 último dernier settle settlement price kurs 株価 基準価額 单位净值 value",
+    "adjclose adjustedclose closeadj adjcp adjusted adjschluss berschluss 調整後終値 終値調整値 修正後終値",
+    "stuecke stücke stück volume vol v volumen cshtrd 成交量 交易量 成交股數 出来高 売買高 거래량 wolumen "
+    "tickvol tickvolume",
 };
 
 constexpr auto kDecoyWords =
     Names("prev", "previous", "pre", "prior", "next", "change", "chg", "pct", "return", "returns",
           "ma", "interest", "time", "date", "52", "前收盘", "前收盘价", "昨收", "前日終値",
-          "prevclose", "preclose");
+          "prevclose", "preclose", "lag", "lead", "future", "forward", "target", "tomorrow");
+
+// Without letter case and full-width forms.
+std::string Folded(std::string_view name) {
+  UErrorCode error = U_ZERO_ERROR;
+  std::string folded;
+  icu::StringByteSink sink(&folded);
+  icu::Normalizer2::getNFKCCasefoldInstance(error)->normalizeUTF8(0, name.substr(0, kLongestName),
+                                                                  sink, nullptr, error);
+  return folded;
+}
 
 // The name's words, without anything in brackets after the first of them.
 std::vector<std::string> Words(std::string_view name) {
+  enum class Script : uint8_t { kNone, kEuropean, kAsian };
   std::vector<std::string> words;
-  bool in_word = false;
-  for (const char c : name) {
+  Script script = Script::kNone;
+  for (const char c : Folded(name)) {
     if ((c == '(' || c == '[') && !words.empty()) break;
-    const bool letter = absl::ascii_isalnum(c) || !absl::ascii_isascii(c);
-    if (letter && !in_word) words.emplace_back();
-    if (letter) words.back() += absl::ascii_tolower(c);
-    in_word = letter;
+    const auto byte = static_cast<uint8_t>(c);
+    const Script before = script;
+    if (byte < 0x80) script = absl::ascii_isalnum(byte) ? Script::kEuropean : Script::kNone;
+    if (byte >= 0xc0) script = byte < 0xe3 ? Script::kEuropean : Script::kAsian;  // UTF-8's leads.
+    if (script == Script::kNone) continue;
+    if (script != before) words.emplace_back();
+    words.back() += c;
   }
   return words;
 }
@@ -73,13 +98,14 @@ bool IsDecoy(std::string_view name) {
 }
 
 std::optional<KnownName> LookUpName(std::string_view name) {
-  const std::vector<std::string> words = Words(name);
+  std::vector<std::string> words = Words(name);
+  // Yahoo's page follows a name with its explanation: "Close Close price adjusted for splits."
+  if (words.size() > 4 && words[0] == "close" && words[1] == "close") words.resize(1);
   if (name.find('%') != std::string_view::npos) return std::nullopt;
   if (const auto exact = LookUpExactly(absl::StrJoin(words, ""))) return exact;
   if (IsDecoy(name)) return std::nullopt;
 
   // "AAPL.Close", "4. close", "Volume BTC": a price's plain name among other words.
-  constexpr int kAmongOtherWords = 100;
   const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
   if (has("adj") || has("adjusted")) {
     if (has("close") || words.back() == "adjusted") return {{Role::kAdjusted, kAmongOtherWords}};
@@ -91,18 +117,21 @@ std::optional<KnownName> LookUpName(std::string_view name) {
   return std::nullopt;
 }
 
-int CountKnownNames(const Row& row) {
-  return static_cast<int>(std::ranges::count_if(
-      row, [](const std::string& name) { return LookUpName(name).has_value(); }));
+KnownNames LookUpNames(const Row& row) {
+  const auto has = [&](std::string_view letter) {
+    return std::ranges::any_of(row, [&](auto& name) { return absl::EqualsIgnoreCase(name, letter); });
+  };
+  const bool letters = has("o") && has("h") && has("l") && has("c");
+  KnownNames known;
+  for (const std::string& name : row) {
+    known.push_back(name.size() > 1 || letters ? LookUpName(name) : std::nullopt);
+  }
+  return known;
 }
 
-bool NamesTickers(const Row& row) {
-  const std::string first = row.empty() ? "" : absl::AsciiStrToLower(row.front());
-  // A lone "Ticker" column among other names is a long table's.
-  return (first == "ticker" || first == "symbols") && row.size() > 1 &&
-         std::ranges::none_of(row.begin() + 1, row.end(), [](const std::string& name) {
-           return name.size() > 1 && absl::AsciiStrToLower(name) != "low" && LookUpName(name);
-         });
+int CountKnownNames(const Row& row) {
+  return static_cast<int>(
+      std::ranges::count_if(LookUpNames(row), [](const auto& known) { return known.has_value(); }));
 }
 
 }  // namespace apex

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "common/choices.h"
 #include "market/reader/sheet.h"
@@ -30,15 +31,21 @@ struct KnownName {
   int rank;  // Of two columns with one role, the lower rank wins: "close" over "price".
 };
 
+// The rank of a plain name among other words, as in "AAPL.Close".
+inline constexpr int kAmongOtherWords = 100;
+
+// No more of a name's bytes are looked at.
+inline constexpr size_t kLongestName = 128;
+
 // Letter case, punctuation and a unit in brackets do not matter.
 std::optional<KnownName> LookUpName(std::string_view name);
 
 // Whether the name is of something derived from prices, such as the previous close.
 bool IsDecoy(std::string_view name);
 
+// A single letter counts only where O, H, L and C are all there: alone, C is a bank's ticker.
+using KnownNames = std::vector<std::optional<KnownName>>;
+KnownNames LookUpNames(const Row& row);
 int CountKnownNames(const Row& row);
-
-// Whether this is the row in which yfinance names each column's ticker.
-bool NamesTickers(const Row& row);
 
 }  // namespace apex

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "market/reader/number_text.h"
+#include "market/reader/tickers.h"
 #include "market/reader/time_text.h"
 
 namespace apex {
@@ -35,6 +36,17 @@ bool HoldsClocks(const Cells& cells, bool named) {
   });
 }
 
+bool HasTimesOfDay(const Cells& cells) {
+  return Mostly(cells, [](auto cell) { return ParseStamp(cell).value_or(Stamp{}).clock.seconds > 0; });
+}
+
+bool Alike(const Cells& a, const Cells& b) {
+  for (int row = 0; row < a.size(); ++row) {
+    if (a[row] != b[row]) return false;
+  }
+  return true;
+}
+
 // The row above the data with the most known names; with none, the last one with a name for
 // most columns.
 const Row* NamesRow(const Sheet& sheet) {
@@ -44,7 +56,7 @@ const Row* NamesRow(const Sheet& sheet) {
     const auto filled = std::ranges::count_if(row, [](auto& name) { return !name.empty(); });
     if (NamesTickers(row) || filled == 0 || row.size() < 2) continue;
     const bool priced = std::ranges::any_of(
-        row, [](auto& name) { return LookUpName(name).value_or(KnownName{}).role >= Role::kOpen; });
+        LookUpNames(row), [](auto& known) { return known.value_or(KnownName{}).role >= Role::kOpen; });
     const int known = CountKnownNames(row) + (priced ? 1 : 0);
     if (known >= most && (known > 0 || 2 * filled >= std::ssize(sheet.columns))) {
       best = &row;
@@ -54,10 +66,40 @@ const Row* NamesRow(const Sheet& sheet) {
   return best;
 }
 
-absl::StatusOr<Layout> ApplyOverrides(const Row& names, const Strings& overrides) {
+// R, and pandas at times, give the column of row labels no name, not even an empty one.
+bool LacksFirstName(const Sheet& sheet, const Row& names) {
+  if (names.size() + 1 != sheet.columns.size()) return false;
+  const std::optional<KnownName> first = LookUpName(names.front());
+  if (!first) return false;
+  if (Mostly(sheet.columns[0], LooksLikeTime)) return first->role > Role::kClock;
+  return first->role == Role::kTime && HoldsDates(sheet.columns[1]);
+}
+
+Row GivenNames(const Sheet& sheet) {
+  const Row* row = NamesRow(sheet);
+  Row names = row != nullptr ? *row : Row();
+  if (LacksFirstName(sheet, names)) names.emplace(names.begin());
+  return names;
+}
+
+// The one among `candidates` that a setting names, by its name or its number.
+absl::StatusOr<int> FindNamed(const Row& names, std::span<const int> candidates,
+                              std::string_view wanted, std::string_view setting) {
+  auto named = std::ranges::find_if(candidates, [&](int i) { return names[i] == wanted; });
+  if (named == candidates.end()) {
+    named = std::ranges::find_if(candidates, [&](int i) { return absl::EqualsIgnoreCase(names[i], wanted); });
+  }
+  if (named != candidates.end()) return *named;
+  int number = 0;
+  if (absl::SimpleAtoi(wanted, &number) && number >= 1 && number <= std::ssize(names)) return number - 1;
+  return BadInput(setting, " names \"", wanted, "\", but the columns are ", absl::StrJoin(names, ", "));
+}
+
+absl::StatusOr<Layout> ApplySettings(const Row& names, std::span<const int> candidates,
+                                     const Settings& settings) {
   Layout layout;
   constexpr auto kRoleNames = NamesOf(Role{});
-  for (const std::string& text : overrides) {
+  for (const std::string& text : settings.data_columns) {
     const std::pair<std::string_view, std::string_view> parts =
         absl::StrSplit(text, absl::MaxSplits('=', 1));
     const auto role = std::ranges::find(kRoleNames, absl::StripAsciiWhitespace(parts.first));
@@ -65,28 +107,30 @@ absl::StatusOr<Layout> ApplyOverrides(const Row& names, const Strings& overrides
       return BadInput("data.columns takes role=name, not \"", text, "\"; the roles are ",
                       absl::StrJoin(kRoleNames, ", "));
     }
-    const std::string_view wanted = absl::StripAsciiWhitespace(parts.second);
-    const auto named = std::ranges::find_if(
-        names, [&](const std::string& name) { return absl::EqualsIgnoreCase(name, wanted); });
-    auto number = named - names.begin() + 1;
-    if (named == names.end() &&
-        (!absl::SimpleAtoi(wanted, &number) || number < 1 || number > std::ssize(names))) {
-      return BadInput("data.columns names \"", wanted, "\", but the columns are ",
-                      absl::StrJoin(names, ", "));
+    ABSL_ASSIGN_OR_RETURN(layout.columns[role - kRoleNames.begin()],
+        FindNamed(names, candidates, absl::StripAsciiWhitespace(parts.second), "data.columns"));
+  }
+  for (const std::string& name : settings.features_columns) {
+    ABSL_ASSIGN_OR_RETURN(const int column, FindNamed(names, candidates, name, "features.columns"));
+    const std::optional<KnownName> known = LookUpName(names[column]);
+    if (column == layout[Role::kAdjusted] ||
+        (known && known->role == Role::kAdjusted && known->rank < kAmongOtherWords)) {
+      return BadInput("features.columns names \"", name, "\", but an adjusted close is restated at ",
+                      "each later dividend and split, and so gives them away; leave it out");
     }
-    layout.columns[role - kRoleNames.begin()] = static_cast<int>(number) - 1;
+    layout.user_columns.push_back(column);
   }
   return layout;
 }
 
 class Finder {
  public:
-  Finder(const Sheet& sheet, const Row& names, Layout layout)
-      : sheet_(sheet), names_(names), layout_(std::move(layout)) {}
+  Finder(const Sheet& sheet, const Row& names, const KnownNames& known, Layout layout)
+      : sheet_(sheet), names_(names), known_(known), layout_(std::move(layout)) {}
 
   // Gives roles to columns among `candidates`.
   absl::StatusOr<Layout> Find(std::span<const int> candidates) {
-    ABSL_RETURN_IF_ERROR(FindTime());
+    ABSL_RETURN_IF_ERROR(FindTime(candidates));
     for (const Role role : {Role::kSymbol, Role::kOpen, Role::kHigh, Role::kLow, Role::kClose,
                             Role::kAdjusted, Role::kVolume}) {
       if (layout_[role] >= 0) continue;
@@ -105,6 +149,8 @@ class Finder {
  private:
   bool Free(int column) const { return std::ranges::count(layout_.columns, column) == 0; }
 
+  bool IsUsers(int column) const { return std::ranges::count(layout_.user_columns, column) > 0; }
+
   absl::Status NotFound(Role role) const {
     return BadInput("cannot tell which column holds the ", NameOf(role), ", among ",
                     absl::StrJoin(names_, ", "), "; name it with --set data.columns=", NameOf(role),
@@ -112,21 +158,20 @@ class Finder {
   }
 
   // The cells count for more than the name: "Time" may be a date, and "Price" heads yfinance's.
-  absl::Status FindTime() {
-    const int width = static_cast<int>(names_.size());
+  absl::Status FindTime(std::span<const int> candidates) {
     const auto rank = [&](int column) {
-      const std::optional<KnownName> known = LookUpName(names_[column]);
+      const std::optional<KnownName>& known = known_[column];
       return known && known->role <= Role::kClock ? known->rank : -1;
     };
     constexpr int kUnusable = 1000;
     int best = layout_[Role::kTime] < 0 ? kUnusable : 0;
-    for (int column = 0; column < width && best > 0; ++column) {
+    for (const int column : candidates) {
       const Cells& cells = sheet_.columns[column];
       const bool named = rank(column) >= 0;
       int score = kUnusable;
       if (Mostly(cells, LooksLikeTime)) {
         if (named) score = 1 + rank(column);
-        if (!named && (HoldsDates(cells) || !LookUpName(names_[column]))) score = 200;
+        if (!named && (HoldsDates(cells) || !known_[column])) score = HoldsDates(cells) ? 200 : 250;
       } else if (named) {
         score = 300 + rank(column);
       }
@@ -134,7 +179,10 @@ class Finder {
       best = std::min(best, score);
     }
     if (layout_[Role::kTime] < 0) return NotFound(Role::kTime);
-    for (int column = 0; column < width && layout_[Role::kClock] < 0; ++column) {
+    // Beside whole time stamps, a column of hours is derived from them, and would cut the minutes.
+    const bool stamped = HasTimesOfDay(sheet_.columns[layout_[Role::kTime]]);
+    for (const int column : candidates) {
+      if (stamped || layout_[Role::kClock] >= 0) break;
       const bool named = rank(column) >= 0 && !absl::EqualsIgnoreCase(names_[column], "day");
       if (Free(column) && (named || column == layout_[Role::kTime] + 1) &&
           HoldsClocks(sheet_.columns[column], named)) {
@@ -147,8 +195,9 @@ class Finder {
   absl::Status FindByName(Role role, std::span<const int> candidates) {
     std::vector<std::pair<int, int>> ranked;
     for (const int column : candidates) {
-      const std::optional<KnownName> known = LookUpName(names_[column]);
+      const std::optional<KnownName>& known = known_[column];
       if (!Free(column) || !known || known->role != role) continue;
+      if (known->rank == kAmongOtherWords && IsUsers(column)) continue;
       // MetaTrader leaves <VOL> at 0 and fills <TICKVOL>.
       const bool unused = role == Role::kVolume &&
                           Mostly(sheet_.columns[column], [](auto cell) { return cell == "0"; });
@@ -156,7 +205,8 @@ class Finder {
     }
     if (ranked.empty()) return absl::OkStatus();
     std::ranges::sort(ranked);
-    if (role != Role::kVolume && ranked.size() > 1 && ranked[0].first == ranked[1].first) {
+    if (role != Role::kVolume && ranked.size() > 1 && ranked[0].first == ranked[1].first &&
+ !Alike(sheet_.columns[ranked[0].second], sheet_.columns[ranked[1].second])) {
       return NotFound(role);
     }
     layout_[role] = ranked.front().second;
@@ -169,7 +219,7 @@ class Finder {
     std::vector<int> numeric;
     for (const int column : candidates) {
       const bool index = column < layout_[Role::kTime] && CountsRows(column);
-      if (Free(column) && !index && !IsDecoy(names_[column]) &&
+      if (Free(column) && !index && !IsUsers(column) && !IsDecoy(names_[column]) &&
           Mostly(sheet_.columns[column], LooksLikeNumber)) {
         numeric.push_back(column);
       }
@@ -184,9 +234,7 @@ class Finder {
   }
 
   double Sample(int column, int row) const {
-    const std::string_view cell = sheet_.columns[column][row];
-    return ParseNumber(cell, Decimal::kPoint)
-        .value_or(ParseNumber(cell, Decimal::kComma).value_or(0));
+    return ParseUnderEitherMark(sheet_.columns[column][row]).value_or(0);
   }
 
   bool CountsRows(int column) const {
@@ -210,14 +258,14 @@ class Finder {
 
   const Sheet& sheet_;
   const Row& names_;
+  const KnownNames& known_;
   Layout layout_;
 };
 
 }  // namespace
 
 Row ColumnNames(const Sheet& sheet) {
-  const Row* row = NamesRow(sheet);
-  Row names = row != nullptr ? *row : Row();
+  Row names = GivenNames(sheet);
   names.resize(sheet.columns.size());
   for (size_t i = 0; i < names.size(); ++i) {
     if (names[i].empty()) names[i] = absl::StrCat("column ", i + 1);
@@ -225,30 +273,34 @@ Row ColumnNames(const Sheet& sheet) {
   return names;
 }
 
-absl::StatusOr<std::vector<Layout>> FindLayouts(const Sheet& sheet, const Strings& overrides) {
-  const Row names = ColumnNames(sheet);
-  if (const Row* given = NamesRow(sheet); given != nullptr && CountKnownNames(*given) >= 2) {
+absl::StatusOr<std::vector<Layout>> FindLayouts(const Sheet& sheet, const Settings& settings) {
+  const auto [names, tickers] = FindTickers(sheet, ColumnNames(sheet));
+  if (const Row given = GivenNames(sheet); CountKnownNames(given) >= 2) {
     // Decimal commas that are not quoted, for one, would shift every column after them.
-    for (size_t extra = given->size(); extra < names.size(); ++extra) {
+    for (size_t extra = given.size(); extra < names.size(); ++extra) {
       if (Mostly(sheet.columns[extra], [](auto) { return true; })) {
-        return BadInput(sheet.Line(0), " has ", names.size(), " cells under ", given->size(),
+        return BadInput(sheet.Line(0), " has ", names.size(), " cells under ", given.size(),
                         " column names; numbers that contain the delimiter must be in quotes");
       }
     }
   }
-  ABSL_ASSIGN_OR_RETURN(Layout given, ApplyOverrides(names, overrides));
 
-  const auto ticker_row = std::ranges::find_if(sheet.head, NamesTickers);
-  const bool side_by_side = ticker_row != sheet.head.end() && ticker_row->size() >= names.size() &&
-                            !(*ticker_row)[names.size() - 1].empty();
   std::map<std::string, std::vector<int>> by_ticker;
-  for (int column = side_by_side ? 1 : 0; column < std::ssize(names); ++column) {
-    by_ticker[side_by_side ? (*ticker_row)[column] : ""].push_back(column);
+  for (int column = 0; column < std::ssize(names); ++column) {
+    by_ticker[tickers[column]].push_back(column);
+  }
+  const KnownNames known = LookUpNames(names);
+  std::vector<int> shared;
+  if (by_ticker.size() > 1) {
+    shared = std::move(by_ticker[""]);
+    by_ticker.erase("");
   }
   std::vector<Layout> layouts;
-  for (const auto& [ticker, columns] : by_ticker) {
+  for (auto& [ticker, columns] : by_ticker) {
+    columns.insert(columns.end(), shared.begin(), shared.end());
+    ABSL_ASSIGN_OR_RETURN(Layout given, ApplySettings(names, columns, settings));
     given.ticker = ticker;
-    ABSL_ASSIGN_OR_RETURN(layouts.emplace_back(), Finder(sheet, names, given).Find(columns));
+    ABSL_ASSIGN_OR_RETURN(layouts.emplace_back(), Finder(sheet, names, known, given).Find(columns));
   }
   return layouts;
 }

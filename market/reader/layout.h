@@ -15,6 +15,7 @@ namespace apex {
 struct Layout {
   std::string ticker;
   std::array<int, kRoles> columns = {-1, -1, -1, -1, -1, -1, -1, -1, -1};  // -1 is absent.
+  std::vector<int> user_columns;  // One for each of features.columns.
 
   int& operator[](Role role) { return columns[static_cast<size_t>(role)]; }
   int operator[](Role role) const { return columns[static_cast<size_t>(role)]; }
@@ -24,7 +25,7 @@ struct Layout {
 Row ColumnNames(const Sheet& sheet);
 
 // One layout, or one for each ticker of a sheet that sets several side by side. Each has a time
-// and a close. `overrides` is data.columns.
-absl::StatusOr<std::vector<Layout>> FindLayouts(const Sheet& sheet, const Strings& overrides);
+// and a close.
+absl::StatusOr<std::vector<Layout>> FindLayouts(const Sheet& sheet, const Settings& settings);
 
 }  // namespace apex

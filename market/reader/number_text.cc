@@ -13,7 +13,7 @@ namespace apex {
 namespace {
 
 constexpr auto kMissing = Names("", ".", "-", "--", "null", "none", "nan", "na", "n/a", "#n/a",
-                                "nd", "\u2013", "\u2014", "---", "<na>");
+                                "nd", "\u2013", "\u2014", "---", "<na>", "#na", "n.a.", "k.a.", "\\n", "\uff0d", "#nv", "#n/a n/a");
 constexpr auto kCurrencies = Names("US$", "HK$", "R$", "A$", "C$", "$", "€", "£", "¥", "￥", "₹",
                                    "₩", "円", "元", "USD", "EUR", "GBP", "JPY", "CHF", "CNY");
 constexpr auto kBlanks = Names(" ", "\u00a0", "\u202f", "\u2009");
@@ -26,6 +26,26 @@ std::optional<double> ParsePlain(std::string_view text) {
   const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
   if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+// Nearly every cell: at most 15 digits, and perhaps a decimal mark among them. Such a whole number
+// and its power of ten are both exact doubles, so their quotient is rounded correctly.
+std::optional<double> ParseShort(std::string_view text, char mark) {
+  static constexpr std::array kPowers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                         1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  if (text.empty() || text.size() > kPowers.size()) return std::nullopt;
+  int64_t digits = 0;
+  size_t decimals = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] >= '0' && text[i] <= '9') {
+      digits = digits * 10 + (text[i] - '0');
+    } else if (text[i] == mark && decimals == 0 && i + 1 < text.size()) {
+      decimals = text.size() - i - 1;
+    } else {
+      return std::nullopt;
+    }
+  }
+  return static_cast<double>(digits) / kPowers[decimals];
 }
 
 bool ConsumeAny(std::string_view& text, const auto& prefixes) {
@@ -43,9 +63,13 @@ void StripCurrency(std::string_view& text) {
 }
 
 double ConsumeMultiplier(std::string_view& text) {
-  if (absl::ConsumeSuffix(&text, "K") || absl::ConsumeSuffix(&text, "k")) return 1e3;
-  if (absl::ConsumeSuffix(&text, "M")) return 1e6;
-  if (absl::ConsumeSuffix(&text, "B")) return 1e9;
+  constexpr auto kMultipliers = std::to_array<std::pair<std::string_view, double>>(
+      {{"K", 1e3}, {"k", 1e3}, {"M", 1e6}, {"B", 1e9}, {"Mio.", 1e6}, {"Mrd.", 1e9}, {"万", 1e4}, {"亿", 1e8}, {"億", 1e8}});
+  for (const auto& [suffix, multiplier] : kMultipliers) {
+    if (!absl::ConsumeSuffix(&text, suffix)) continue;
+    absl::ConsumeSuffix(&text, " ");
+    return multiplier;
+  }
   return 1;
 }
 
@@ -64,16 +88,7 @@ std::optional<std::string> ConsumeWholePart(std::string_view& text, char thousan
   }
 }
 
-}  // namespace
-
-bool IsMissing(std::string_view cell) {
-  return cell.size() <= 4 && std::ranges::any_of(kMissing, [&](std::string_view word) {
-           return absl::EqualsIgnoreCase(cell, word);
-         });
-}
-
-std::optional<double> ParseNumber(std::string_view cell, Decimal decimal) {
-  const bool point = decimal == Decimal::kPoint;
+std::optional<double> ParseDressed(std::string_view cell, bool point) {
   if (point) {
     if (const std::optional<double> plain = ParsePlain(cell)) return plain;
   }
@@ -93,8 +108,27 @@ std::optional<double> ParseNumber(std::string_view cell, Decimal decimal) {
   return *value * (negative ? -multiplier : multiplier);
 }
 
+}  // namespace
+
+bool IsMissing(std::string_view cell) {
+  return std::ranges::any_of(kMissing, [&](std::string_view word) {
+    return cell.size() == word.size() && absl::EqualsIgnoreCase(cell, word);
+  });
+}
+
+std::optional<double> ParseNumber(std::string_view cell, Decimal decimal) {
+  const bool point = decimal == Decimal::kPoint;
+  const std::optional<double> value = ParseShort(cell, point ? '.' : ',');
+  return value || cell.empty() ? value : ParseDressed(cell, point);
+}
+
+std::optional<double> ParseUnderEitherMark(std::string_view cell) {
+  const std::optional<double> value = ParseNumber(cell, Decimal::kPoint);
+  return value ? value : ParseNumber(cell, Decimal::kComma);
+}
+
 bool LooksLikeNumber(std::string_view cell) {
-  return ParseNumber(cell, Decimal::kPoint) || ParseNumber(cell, Decimal::kComma);
+  return ParseUnderEitherMark(cell).has_value();
 }
 
 }  // namespace apex

@@ -14,7 +14,8 @@ bool IsMissing(std::string_view cell);
 // A finite number, or nothing. Thousands marks must stand where thousands marks can.
 std::optional<double> ParseNumber(std::string_view cell, Decimal decimal);
 
-// Whether it parses under either decimal mark.
+// With a decimal point if that parses, and otherwise with a comma.
+std::optional<double> ParseUnderEitherMark(std::string_view cell);
 bool LooksLikeNumber(std::string_view cell);
 
 }  // namespace apex

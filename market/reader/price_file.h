@@ -8,6 +8,7 @@
 
 #include "common/settings.h"
 #include "market/bars.h"
+#include "market/reader/sheet.h"
 
 namespace apex {
 
@@ -24,7 +25,10 @@ struct PriceFile {
 absl::StatusOr<PriceFile> ReadPriceFile(const std::filesystem::path& path,
                                         const Settings& settings);
 
-// The same, but refuses a file in which several symbols remain.
+// The same from a file's cells. Its messages name no file.
+absl::StatusOr<PriceFile> InterpretSheet(const Sheet& sheet, const Settings& settings);
+
+// ReadPriceFile, but it refuses a file in which several symbols remain.
 absl::StatusOr<Bars> ReadBars(const std::filesystem::path& path, const Settings& settings);
 
 }  // namespace apex

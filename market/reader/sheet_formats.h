@@ -5,11 +5,12 @@
 
 #include <string_view>
 
+#include "market/reader/decoder.h"
 #include "market/reader/sheet.h"
 
 namespace apex {
 
-absl::StatusOr<Sheet> SplitText(std::string_view text);
+absl::StatusOr<Sheet> SplitText(Decoder& decoder);
 absl::StatusOr<Sheet> ReadParquet(std::string_view bytes);
 
 // Arrow reads nothing but the user's files here, so its errors are bad input.

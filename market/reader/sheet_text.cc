@@ -1,49 +1,18 @@
-// Delimited text: finds the delimiter and the first row of data, and lets Arrow split the rest.
-#include <arrow/csv/options.h>
-#include <arrow/csv/parser.h>
-
+// Delimited text: finds the delimiter and the first row of data.
 #include <algorithm>
 
 #include "market/reader/column_names.h"
 #include "market/reader/number_text.h"
 #include "market/reader/sheet_formats.h"
+#include "market/reader/text_rows.h"
+#include "market/reader/tickers.h"
 #include "market/reader/time_text.h"
 
 namespace apex {
 namespace {
 
 constexpr size_t kLinesSampled = 200;
-
-arrow::csv::ParseOptions OptionsFor(char delimiter) {
-  arrow::csv::ParseOptions options;
-  options.delimiter = delimiter;
-  options.ignore_empty_lines = false;  // So that rows keep their line numbers.
-  return options;
-}
-
-std::string_view AsText(const uint8_t* data, uint32_t size) {
-  return {reinterpret_cast<const char*>(data), size};
-}
-
-Row SplitLine(std::string_view line, char delimiter) {
-  arrow::csv::BlockParser parser(OptionsFor(delimiter), -1, -1, 1);
-  uint32_t parsed = 0;
-  Cells cells;
-  if (!line.empty() && parser.ParseFinal(line, &parsed).ok() && parser.num_rows() == 1) {
-    std::ignore = parser.VisitLastRow([&](const uint8_t* data, uint32_t size, bool) {
-      cells.Append(AsText(data, size));
-      return arrow::Status::OK();
-    });
-  }
-  Row row;
-  for (int i = 0; i < cells.size(); ++i) row.emplace_back(cells[i]);
-  return row;
-}
-
-absl::Status LineTooLong(int64_t line) {
-  return BadInput("line ", line, " is longer than the limit of ", kMaxLineBytes >> 10,
-                  " KiB, or opens a quote that never closes");
-}
+constexpr size_t kBytesSampled = 16 * kMaxLineBytes;
 
 absl::StatusOr<std::vector<std::string_view>> FirstLines(std::string_view text) {
   std::vector<std::string_view> lines;
@@ -96,64 +65,6 @@ Reading ReadWith(char delimiter, const std::vector<std::string_view>& lines) {
   return reading;
 }
 
-// Appends a parsed block's rows, putting back in their places the rows that Arrow set aside.
-absl::Status AppendBlock(const arrow::csv::BlockParser& parser, const std::map<int, Row>& odd,
-                         Sheet& sheet) {
-  for (int index = 0; index < parser.num_cols(); ++index) {
-    Cells& column = sheet.columns[index];
-    auto next = odd.begin();
-    const auto append_odd = [&] {
-      for (; next != odd.end() && next->first == column.size(); ++next) {
-        column.Append(index < std::ssize(next->second) ? next->second[index] : "");
-      }
-    };
-    ABSL_RETURN_IF_ERROR(FromArrow(parser.VisitColumn(index, [&](auto* data, uint32_t size, bool) {
-      append_odd();
-      column.Append(AsText(data, size));
-      return arrow::Status::OK();
-    })));
-    append_odd();
-  }
-  const auto width = std::ssize(sheet.columns);
-  for (const auto& [row, cells] : odd) {
-    if (std::ssize(cells) < width ||
-        !std::all_of(cells.begin() + width, cells.end(), [](auto& cell) { return cell.empty(); })) {
-      sheet.ragged[row] = static_cast<int>(cells.size());
-    }
-  }
-  return absl::OkStatus();
-}
-
-absl::Status AppendRows(std::string_view text, Sheet& sheet) {
-  while (!text.empty()) {
-    std::map<int, Row> odd;
-    arrow::csv::ParseOptions options = OptionsFor(sheet.delimiter);
-    options.invalid_row_handler = [&](const arrow::csv::InvalidRow& row) {
-      odd[static_cast<int>(row.number) - 1] = SplitLine(row.text, sheet.delimiter);
-      return arrow::csv::InvalidRowResult::Skip;
-    };
-    arrow::csv::BlockParser parser(options, static_cast<int>(sheet.columns.size()),
-                                   sheet.rows() + 1);
-    std::string_view block = text.substr(0, kMaxLineBytes + 2);
-    const bool last = block.size() == text.size();
-    if (!last && block.ends_with('\r')) block.remove_suffix(1);  // Its \n would be an empty line.
-    uint32_t parsed = 0;
-    ABSL_RETURN_IF_ERROR(
-        FromArrow(last ? parser.ParseFinal(block, &parsed) : parser.Parse(block, &parsed)));
-    if (parsed == 0) return LineTooLong(sheet.first_line + sheet.rows());
-    for (const auto& [row, cells] : odd) {
-      // An unclosed quote swallows the lines after it, and their bars must not vanish.
-      if (std::ranges::any_of(cells,
-                              [](auto& cell) { return std::ranges::count(cell, '\n') > 0; })) {
-        return BadInput(sheet.Line(row), " opens a quote that it does not close");
-      }
-    }
-    ABSL_RETURN_IF_ERROR(AppendBlock(parser, odd, sheet));
-    text.remove_prefix(parsed);
-  }
-  return absl::OkStatus();
-}
-
 // The number of cells that most data rows have.
 size_t UsualWidth(const Reading& reading) {
   std::map<size_t, int> counts;
@@ -167,7 +78,9 @@ size_t UsualWidth(const Reading& reading) {
 
 }  // namespace
 
-absl::StatusOr<Sheet> SplitText(std::string_view text) {
+absl::StatusOr<Sheet> SplitText(Decoder& decoder) {
+  std::string text;
+  ABSL_RETURN_IF_ERROR(decoder.Append(kBytesSampled, text));
   ABSL_ASSIGN_OR_RETURN(const std::vector<std::string_view> lines, FirstLines(text));
   if (lines.empty()) return BadInput("the file is empty");
   Reading best;
@@ -180,13 +93,16 @@ absl::StatusOr<Sheet> SplitText(std::string_view text) {
                     "separated by a comma, a semicolon or a tab");
   }
 
+  const size_t width = UsualWidth(best);
+  if (width > kMaxColumns) return BadInput("it has more than the limit of ", kMaxColumns, " columns");
+
   Sheet sheet;
-  sheet.columns.resize(UsualWidth(best));
+  sheet.columns.resize(width);
   sheet.delimiter = best.delimiter;
   sheet.first_line = static_cast<int>(best.first_data) + 1;
   sheet.head = std::move(best.rows);
   sheet.head.resize(best.first_data);
-  ABSL_RETURN_IF_ERROR(AppendRows(text.substr(lines[best.first_data].data() - text.data()), sheet));
+  ABSL_RETURN_IF_ERROR(ReadRows(text.substr(lines[best.first_data].data() - text.data()), decoder, sheet));
   return sheet;
 }
 

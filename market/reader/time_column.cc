@@ -5,10 +5,13 @@
 #include <cmath>
 #include <ctime>
 
+#include "absl/strings/ascii.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "market/reader/number_text.h"
+#include "market/reader/parallel.h"
 #include "market/reader/time_text.h"
+#include "market/reader/zeros.h"
 
 namespace apex {
 namespace {
@@ -22,68 +25,68 @@ constexpr std::array<Order, 3> kOrders = {{{"mdy", "month first", 2, 0, 1},
                                            {"dmy", "day first", 2, 1, 0},
                                            {"ymd", "year first", 0, 1, 2}}};
 
-using Stamps = std::vector<std::optional<Stamp>>;
+// A date, which holds from its row to the next one's. Minute bars have few.
+struct DateRun {
+  int row;
+  Stamp stamp;
+};
+using Dates = std::vector<DateRun>;
 
 struct Attempt {
   const Order* order;
-  std::vector<Time> time;
-  int bad_row = -1;  // The first that is no date in this order.
+  std::vector<Time> days;  // One for each run.
+  int bad_row = -1;        // The first that is no date in this order.
 };
 
+TimeColumn NoTimes(int rows, std::string format) {
+  TimeColumn column{Zeros<Time>(rows), Zeros<int>(rows), std::move(format)};
+  std::ranges::fill(column.time, kNoTime);
+  return column;
+}
+
 // Two-digit years run on from row to row, and the latest is the last such year up to next year.
-std::vector<int> FullYears(const Stamps& stamps, const Order& order) {
-  std::vector<int> years(stamps.size());
-  std::optional<int> previous;
-  int latest = std::numeric_limits<int>::min();
-  for (size_t row = 0; row < stamps.size(); ++row) {
-    const std::optional<Stamp>& stamp = stamps[row];
-    if (!stamp) continue;
-    int& year = years[row] = stamp->fields[stamp->ordered ? 0 : order.year];
-    if (!stamp->short_year) continue;
-    year += 100 * static_cast<int>(std::lround((previous.value_or(year) - year) / 100.0));
+std::vector<int64_t> FullYears(const Dates& dates, const Order& order) {
+  std::vector<int64_t> years;
+  std::optional<int64_t> previous;
+  int64_t latest = std::numeric_limits<int64_t>::min();
+  for (const auto& [row, stamp] : dates) {
+    int64_t& year = years.emplace_back(stamp.fields[stamp.ordered ? 0 : order.year]);
+    if (!stamp.short_year) continue;
+    year += 100 * std::lround(static_cast<double>(previous.value_or(year) - year) / 100);
     previous = year;
     latest = std::max(latest, year);
   }
   if (!previous) return years;
   const auto next_year = absl::ToCivilYear(absl::Now(), absl::UTCTimeZone()).year() + 1;
-  const auto centuries = static_cast<int>(FloorTo(next_year - latest, 100));
-  for (size_t row = 0; row < stamps.size(); ++row) {
-    if (stamps[row].value_or(Stamp{}).short_year) years[row] += centuries;
+  for (size_t i = 0; i < dates.size(); ++i) {
+    if (dates[i].stamp.short_year) years[i] += FloorTo(next_year - latest, 100);
   }
   return years;
 }
 
-Attempt Try(const Stamps& stamps, const Order& order) {
-  Attempt attempt{&order, std::vector<Time>(stamps.size(), kNoTime)};
-  const std::vector<int> years = FullYears(stamps, order);
-  for (int row = 0; row < std::ssize(stamps); ++row) {
-    const std::optional<Stamp>& stamp = stamps[row];
-    if (!stamp) continue;
-    const Order& places = stamp->ordered ? kOrders.back() : order;
-    const int day = stamp->fields[places.day];
-    const auto date = std::chrono::year(years[row]) / stamp->fields[places.month] / day;
-    if (day > 31 || !date.ok() || years[row] < 1000 || years[row] > 9999) {
+Attempt Try(const Dates& dates, const Order& order) {
+  Attempt attempt{&order, {}};
+  const std::vector<int64_t> years = FullYears(dates, order);
+  for (size_t i = 0; i < dates.size(); ++i) {
+    const auto& [row, stamp] = dates[i];
+    const Order& places = stamp.ordered ? kOrders.back() : order;
+    const int day = stamp.fields[places.day];
+    const auto date = std::chrono::year(static_cast<int>(years[i])) / stamp.fields[places.month] / day;
+    if (day > 31 || !date.ok() || years[i] < 1000 || years[i] > 9999) {
       attempt.bad_row = row;
       break;
     }
-    attempt.time[row] =
-        std::chrono::sys_days(date).time_since_epoch().count() * kDay + stamp->clock.seconds;
+    attempt.days.push_back(std::chrono::sys_days(date).time_since_epoch().count() * kDay);
   }
   return attempt;
 }
 
 // How far the dates travel from row to row, in typical steps per step: near 1 for bars in order,
 // and far more when days are taken for months.
-double Roughness(const std::vector<Time>& times) {
+double Roughness(const std::vector<Time>& days) {
   std::vector<double> steps;
-  Time previous = kNoTime;
-  for (const Time time : times) {
-    if (time == kNoTime) continue;
-    const Time day = FloorTo(time, kDay);
-    if (previous != kNoTime && day != previous) {
-      steps.push_back(std::abs(static_cast<double>(day - previous)));
-    }
-    previous = day;
+  for (size_t i = 1; i < days.size(); ++i) {
+    if (days[i] != days[i - 1]) steps.push_back(std::abs(static_cast<double>(days[i] - days[i - 1])));
   }
   if (steps.empty()) return 1;
   double travel = 0;
@@ -91,16 +94,16 @@ double Roughness(const std::vector<Time>& times) {
   return travel / static_cast<double>(steps.size()) / std::ranges::min(steps);
 }
 
-absl::StatusOr<Attempt> SettleOrder(const Sheet& sheet, const Cells& cells, const Stamps& stamps,
+absl::StatusOr<Attempt> SettleOrder(const Sheet& sheet, const Cells& cells, const Dates& dates,
                                     const std::string& format) {
   const auto open =
-      std::ranges::find_if(stamps, [](auto& stamp) { return stamp && !stamp->ordered; });
+      std::ranges::find_if(dates, [](auto& date) { return !date.stamp.ordered; });
   std::vector<Attempt> valid;
   int last_bad_row = 0;
   for (const Order& order : kOrders) {
-    if (open == stamps.end() ? order.code != "ymd" : !format.empty() && format != order.code)
+    if (open == dates.end() ? order.code != "ymd" : !format.empty() && format != order.code)
       continue;
-    Attempt attempt = Try(stamps, order);
+    Attempt attempt = Try(dates, order);
     last_bad_row = std::max(last_bad_row, attempt.bad_row);
     if (attempt.bad_row < 0) valid.push_back(std::move(attempt));
   }
@@ -110,11 +113,11 @@ absl::StatusOr<Attempt> SettleOrder(const Sheet& sheet, const Cells& cells, cons
                     format.empty() ? "" : ", which data.date_format sets");
   }
   if (valid.size() > 1) {
-    std::ranges::stable_sort(valid, {}, [](const Attempt& a) { return Roughness(a.time); });
+    std::ranges::stable_sort(valid, {}, [](const Attempt& a) { return Roughness(a.days); });
     constexpr double kClearLead = 2;
-    if (valid[0].time != valid[1].time &&
-        Roughness(valid[1].time) < kClearLead * Roughness(valid[0].time)) {
-      const auto row = static_cast<int>(open - stamps.begin());
+    if (valid[0].days != valid[1].days &&
+        Roughness(valid[1].days) < kClearLead * Roughness(valid[0].days)) {
+      const int row = open->row;
       return BadInput(sheet.Line(row), ": \"", cells[row], "\" could be ", valid[0].order->words,
                       " or ", valid[1].order->words, ", and no other row settles it; use --set ",
                       "data.date_format=", valid[0].order->code, " or ", valid[1].order->code);
@@ -124,25 +127,28 @@ absl::StatusOr<Attempt> SettleOrder(const Sheet& sheet, const Cells& cells, cons
 }
 
 // Epoch times, in which each row may have its own unit, or a spreadsheet's day numbers.
-TimeColumn ReadNumericTimes(const Cells& cells) {
-  std::vector<double> numbers(cells.size());
-  double largest = 0;
-  for (int row = 0; row < cells.size(); ++row) {
-    const std::optional<double> number = ParseNumber(cells[row], Decimal::kPoint);
-    numbers[row] = number.value_or(ParseNumber(cells[row], Decimal::kComma).value_or(NAN));
-    largest = std::fmax(largest, std::abs(numbers[row]));
-  }
+TimeColumn ReadNumericTimes(const Cells& cells, TimeColumn column) {
+  std::vector<double> numbers = Zeros<double>(cells.size());
+  const double largest = std::ranges::max(MapSpans(cells.size(), [&](Span rows) {
+    double size = 0;
+    for (int row = rows.begin; row < rows.end; ++row) {
+      numbers[row] = ParseUnderEitherMark(cells[row]).value_or(NAN);
+      size = std::max(size, std::abs(numbers[row]));
+    }
+    return size;
+  }));
   const auto per_second = [](double number) {
     double unit = 1;
-    while (std::abs(number) / unit >= 1e10) unit *= 1000;
+    while (std::abs(number) >= 1e10 * unit) unit *= 1000;
     return unit;
   };
   const bool reaches_1970 = std::ranges::any_of(
-      numbers, [&](double number) { return number / per_second(number) < 1e8; });
+      numbers, [&](double number) { return number < 1e8 * per_second(number); });
   const bool day_numbers = largest < 1e5;
   constexpr double kSpreadsheetEpoch = 25569;  // 1970-01-01.
-  TimeColumn column{std::vector<Time>(cells.size(), kNoTime), std::vector<int>(cells.size()),
-                    day_numbers ? "spreadsheet day numbers" : "epoch times, in UTC"};
+  column.format = day_numbers ? "spreadsheet day numbers" : "epoch times, in UTC";
+  std::ranges::fill(column.time, kNoTime);
+  std::ranges::fill(column.utc_offset, 0);
   // Counts of rows, or years, are not times.
   if (largest < (day_numbers ? 1e4 : 1e8)) return column;
   for (int row = 0; row < cells.size(); ++row) {
@@ -157,8 +163,7 @@ TimeColumn ReadNumericTimes(const Cells& cells) {
 }
 
 TimeColumn ReadFormatted(const Cells& cells, const std::string& format) {
-  TimeColumn column{std::vector<Time>(cells.size(), kNoTime), std::vector<int>(cells.size()),
-                    format};
+  TimeColumn column = NoTimes(cells.size(), format);
   for (int row = 0; row < cells.size(); ++row) {
     const std::string text(cells[row]);
     std::tm parts{};
@@ -174,27 +179,53 @@ TimeColumn ReadFormatted(const Cells& cells, const std::string& format) {
   return column;
 }
 
+// What some rows hold, besides their times of day.
+struct Scan {
+  Dates dates;
+  int lead = 0;  // Of dates over numbers.
+};
+
+Scan ScanRows(const Cells& cells, Span rows, TimeColumn& clocks) {
+  Scan scan;
+  for (int row = rows.begin; row < rows.end; ++row) {
+    std::optional<Stamp> stamp = ParseStamp(cells[row]);
+    if (!stamp) {
+      scan.lead -= LooksLikeNumber(cells[row]) ? 1 : 0;
+      continue;
+    }
+    ++scan.lead;
+    const Clock clock = std::exchange(stamp->clock, {});
+    clocks.time[row] = clock.seconds;
+    clocks.utc_offset[row] = clock.utc_offset;
+    if (scan.dates.empty() || scan.dates.back().stamp != stamp) scan.dates.push_back({row, *stamp});
+  }
+  return scan;
+}
+
 absl::StatusOr<TimeColumn> ReadDates(const Sheet& sheet, const Cells& cells,
                                      const std::string& format) {
   if (format.find('%') != std::string::npos) return ReadFormatted(cells, format);
   if (!format.empty() && std::ranges::count(kOrders, format, &Order::code) == 0) {
     return BadInput("data.date_format must be dmy, mdy, ymd or a strptime format, not ", format);
   }
-  Stamps stamps(cells.size());
-  std::vector<int> offsets(cells.size());
-  int dates = 0;
-  int numbers = 0;
-  for (int row = 0; row < cells.size(); ++row) {
-    stamps[row] = ParseStamp(cells[row]);
-    offsets[row] = stamps[row].value_or(Stamp{}).clock.utc_offset;
-    dates += stamps[row] ? 1 : 0;
-    numbers += !stamps[row] && LooksLikeNumber(cells[row]) ? 1 : 0;
+  TimeColumn column = NoTimes(cells.size(), "unambiguous dates");
+  Dates dates;
+  int lead = 0;
+  for (const Scan& scan :
+       MapSpans(cells.size(), [&](Span rows) { return ScanRows(cells, rows, column); })) {
+    dates.insert(dates.end(), scan.dates.begin(), scan.dates.end());
+    lead += scan.lead;
   }
-  if (numbers > dates) return ReadNumericTimes(cells);
-  ABSL_ASSIGN_OR_RETURN(Attempt settled, SettleOrder(sheet, cells, stamps, format));
-  const bool any_open = std::ranges::any_of(stamps, [](auto& s) { return s && !s->ordered; });
-  return TimeColumn{std::move(settled.time), std::move(offsets),
-                    std::string(any_open ? settled.order->words : "unambiguous dates")};
+  if (lead < 0) return ReadNumericTimes(cells, std::move(column));
+  ABSL_ASSIGN_OR_RETURN(const Attempt settled, SettleOrder(sheet, cells, dates, format));
+  for (size_t i = 0; i < dates.size(); ++i) {
+    if (!dates[i].stamp.ordered) column.format = settled.order->words;
+    const int end = i + 1 < dates.size() ? dates[i + 1].row : cells.size();
+    for (int row = dates[i].row; row < end; ++row) {
+      if (column.time[row] != kNoTime) column.time[row] += settled.days[i];
+    }
+  }
+  return column;
 }
 
 }  // namespace
@@ -206,21 +237,26 @@ absl::StatusOr<TimeColumn> ReadTimes(const Sheet& sheet, int column, int clock,
   const Cells& cells = sheet.columns[clock];
   // Without colons, a spreadsheet drops leading zeros: in a column of HHMMSS, 500 is 00:05:00.
   size_t width = 2;
-  for (int row = 0; row < cells.size(); ++row) {
+  for (int row = 0; row < cells.size() && width < 6; ++row) {
     if (times.time[row] != kNoTime)
       width = std::clamp<size_t>((cells[row].size() + 1) / 2 * 2, width, 6);
   }
-  for (int row = 0; row < cells.size(); ++row) {
-    if (times.time[row] == kNoTime || cells[row].empty()) continue;
-    std::string text(cells[row]);
-    if (text.size() < width && text.find_first_not_of("0123456789") == std::string::npos) {
-      text.insert(0, width - text.size(), '0');
+  const auto add_clocks = [&](Span rows) -> absl::Status {
+    for (int row = rows.begin; row < rows.end; ++row) {
+      std::string_view cell = cells[row];
+      if (times.time[row] == kNoTime || cell.empty()) continue;
+      std::string padded;
+      if (cell.size() < width && std::ranges::all_of(cell, absl::ascii_isdigit)) {
+        cell = padded.append(width - cell.size(), '0').append(cell);
+      }
+      const std::optional<Clock> parsed = ParseClock(cell);
+      if (!parsed) return BadInput(sheet.Line(row), ": \"", cells[row], "\" is not a time of day");
+      times.time[row] = FloorTo(times.time[row], kDay) + parsed->seconds;
+      times.utc_offset[row] = parsed->utc_offset;
     }
-    const std::optional<Clock> parsed = ParseClock(text);
-    if (!parsed) return BadInput(sheet.Line(row), ": \"", cells[row], "\" is not a time of day");
-    times.time[row] = FloorTo(times.time[row], kDay) + parsed->seconds;
-    times.utc_offset[row] = parsed->utc_offset;
-  }
+    return absl::OkStatus();
+  };
+  for (const absl::Status& status : MapSpans(cells.size(), add_clocks)) ABSL_RETURN_IF_ERROR(status);
   return times;
 }
 

@@ -78,6 +78,13 @@ std::optional<int> ParseZone(std::string_view text) {
   return west ? -Seconds(*fields) : Seconds(*fields);
 }
 
+// As in 2020/01/31(金).
+void SkipWeekday(std::string_view& text) {
+  std::string_view rest = absl::StripPrefix(text, " ");
+  if (!absl::ConsumePrefix(&rest, "(")) return;
+  if (!Take(rest, IsLetter).empty() && absl::ConsumePrefix(&rest, ")")) text = rest;
+}
+
 struct Field {
   int value = 0;
   size_t digits = 0;  // 0 for a month's name.
@@ -172,7 +179,8 @@ std::optional<Clock> ParseClock(std::string_view cell) {
 std::optional<Stamp> ParseStamp(std::string_view cell) {
   absl::ConsumePrefix(&cell, "'");  // A spreadsheet's mark for text.
   std::optional<Stamp> stamp = TakeDate(cell);
-  if (!stamp || cell.empty()) return stamp;
+  if (!stamp || cell.empty() || cell == ".0") return stamp;  // 20200131.0 went through a float.
+  SkipWeekday(cell);
   Take(cell, [](char c) { return c == 'T' || c == ' ' || c == ',' || c == '_'; });
   if (cell.empty() || !IsDigit(cell.front())) return ParseZone(cell) ? stamp : std::nullopt;
   const std::optional<Clock> clock = ParseClock(cell);

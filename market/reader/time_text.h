@@ -13,6 +13,8 @@ namespace apex {
 struct Clock {
   int seconds = 0;     // Since midnight.
   int utc_offset = 0;  // Seconds east of UTC, where the text gives it.
+
+  bool operator==(const Clock&) const = default;
 };
 
 struct Stamp {
@@ -21,6 +23,8 @@ struct Stamp {
   bool ordered = false;
   bool short_year = false;  // The year has two digits.
   Clock clock;
+
+  bool operator==(const Stamp&) const = default;
 };
 
 // 2020-01-31T09:30:00-05:00, 31.01.2020 09:30, Jan 31, 2020, 20200131 093000, 2020年1月31日, ...
