@@ -21,7 +21,8 @@ struct Arguments {
 };
 
 Json Describe(const std::filesystem::path& path, const PriceFile& file) {
-  Json report = {{"file", path.string()}, {"series", Json::array()},
+  Json report = {{"file", path.string()},
+                 {"series", Json::array()},
                  {"rows_without_price", file.rows_without_price},
                  {"repeated_rows", file.repeated_rows}};
   for (const auto& [what, value] : file.inferred) report["inferred"][what] = value;
@@ -78,8 +79,10 @@ std::string Text(const Json& report) {
 absl::Status CheckPrices(const std::filesystem::path& path, const PriceFile& file) {
   for (const Bars& bars : file.series) {
     ABSL_RETURN_IF_ERROR(CheckFaults(bars, bars.all(), 0));
-    if (bars.size() > 1 && std::ranges::adjacent_find(bars.close, std::not_equal_to()) == bars.close.end()) {
-      return BadInput(path.string(), ": the price never moves", bars.symbol.empty() ? "" : " for " + bars.symbol);
+    if (bars.size() > 1 &&
+        std::ranges::adjacent_find(bars.close, std::not_equal_to()) == bars.close.end()) {
+      return BadInput(path.string(), ": the price never moves",
+                      bars.symbol.empty() ? "" : " for " + bars.symbol);
     }
   }
   return absl::OkStatus();
@@ -98,7 +101,8 @@ absl::Status Inspect(const Arguments& arguments) {
     if (!status.ok()) refusals.emplace_back(status.message());
   }
   if (!arguments.json) {
-    std::cout << absl::StrJoin(reports, "\n", [](std::string* out, const Json& report) { *out += Text(report); });
+    std::cout << absl::StrJoin(reports, "\n",
+                               [](std::string* out, const Json& report) { *out += Text(report); });
   } else if (!reports.empty()) {
     std::cout << JsonText(Joined(std::move(reports)));
   }
@@ -110,7 +114,9 @@ absl::Status Inspect(const Arguments& arguments) {
 
 ProgramBody DeclareInspect(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
-  command.add_option("prices", arguments->prices, "One price file or several")->required()->type_name("FILE");
+  command.add_option("prices", arguments->prices, "One price file or several")
+      ->required()
+      ->type_name("FILE");
   command.add_flag("--json", arguments->json, "Print JSON");
   arguments->settings.AddTo(command);
   return [arguments] { return Inspect(*arguments); };

@@ -32,3 +32,5 @@ add_test(NAME python_checks
   COMMAND ${PROJECT_SOURCE_DIR}/.env-checks/bin/python -m pytest -q -rs ${CMAKE_CURRENT_SOURCE_DIR}/python)
 set_tests_properties(python_checks PROPERTIES
   ENVIRONMENT APEX_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 900)
+
+add_subdirectory(fuzz)

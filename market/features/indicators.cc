@@ -57,7 +57,8 @@ class Trial {
       : function_(function),
         length_(std::max(1000, 12 * function.lookback())),
         tape_(MakeTape(
-            Synthesize({.bars = 2 * length_, .volatility = 0.1 / std::sqrt(length_), .overnight = 0.1})
+            Synthesize(
+                {.bars = 2 * length_, .volatility = 0.1 / std::sqrt(length_), .overnight = 0.1})
                 .bars)),
         whole_(function.Call(tape_)) {}
 

@@ -77,7 +77,8 @@ class Examination {
     const std::vector<float> returns =
         Ranks(Changes(Gather([&](int row) { return std::log(tape_.close[row]); })));
     for (int ahead = 1; ahead <= std::min(farthest, count - 1); ++ahead) {
-      const std::string what = absl::StrCat("the return ", ahead, " ", step, ahead > 1 ? "s" : "", " ahead");
+      const std::string what =
+          absl::StrCat("the return ", ahead, " ", step, ahead > 1 ? "s" : "", " ahead");
       if (auto leak = Compare(returns, ahead, what, LimitOver(bars, limit_), 1)) return leak;
     }
     return std::nullopt;
@@ -154,7 +155,8 @@ std::optional<std::string> FindLeak(const Bars& rows, const std::vector<Time>& s
     std::vector<int> firsts =
         rows_where([&](int row) { return period(starts[row]) != period(starts[row - 1]); });
     if (2 * std::ssize(firsts) > count) continue;
-    if (auto leak = Examination(rows, tape, values, std::move(firsts), limit).AgainstSteps(name, 2)) {
+    if (auto leak =
+            Examination(rows, tape, values, std::move(firsts), limit).AgainstSteps(name, 2)) {
       return leak;
     }
   }

@@ -69,7 +69,8 @@ std::vector<float> Ranks(const std::vector<double>& values) {
     if (std::isnan(values[i])) continue;
     const auto ties = std::ranges::equal_range(sample, values[i]);
     const auto below = ties.begin() - sample.begin();
-    ranks[i] = static_cast<float>(2 * below + std::ssize(ties)) / static_cast<float>(sample.size()) - 1;
+    ranks[i] =
+        static_cast<float>(2 * below + std::ssize(ties)) / static_cast<float>(sample.size()) - 1;
   }
   return ranks;
 }

@@ -20,23 +20,29 @@ namespace {
 // For each role in order, its names from best to worst, in lower case and without punctuation.
 constexpr std::array<std::string_view, kRoles> kNames = {
     "datetime timestamp date tradedate tradetime opentime gmttime localtime time dtyyyymmdd "
-    "observationdate datadate tradingday datum day dt unix unixtimestamp 日期 交易日期 时间 交易时间 净值日期 "
+    "observationdate datadate tradingday datum day dt unix unixtimestamp 日期 交易日期 时间 "
+    "交易时间 净值日期 "
     "日付 日付け 年月日 日時 データ日付 取引日 날짜 일자 fecha data",
     "hour zeit uhrzeit 時刻 時間",
-    "symbol ticker tic tscode code instrument stockcode 股票代码 证券代码 代码 銘柄コード コード isin "
+    "symbol ticker tic tscode code instrument stockcode 股票代码 证券代码 代码 銘柄コード コード "
+    "isin "
     "wkn pair stock name",
     "open openprice opening openingprice pxopen prcod o erster ersterkurs eröffnung eroeffnung "
     "eröffnungskurs eröffn 开盘 开盘价 今开 開盤 開盤價 始値 시가 apertura abertura ouverture ouv "
     "otwarcie",
     "high highprice highestprice pxhigh prchd h hoch höchstkurs hoechstkurs tageshoch 最高 最高价 "
     "最高價 高 高値 고가 máximo máxima plushaut najwyzszy",
-    "low lowprice lowestprice pxlow prcld l tief tiefstkurs tagestief 最低 最低价 最低價 低 安値 저가 "
+    "low lowprice lowestprice pxlow prcld l tief tiefstkurs tagestief 最低 最低价 最低價 低 安値 "
+    "저가 "
     "mínimo mínima plusbas najnizszy",
-    "close closelast closeprice closing closingprice prccd c schlusskurs schluss 收盘 收盘价 收盤 收盤價 "
+    "close closelast closeprice closing closingprice prccd c schlusskurs schluss 收盘 收盘价 收盤 "
+    "收盤價 "
     "終値 종가 cierre clôture zamkniecie last lastprice pxlast zuletzt letzter letzterkurs "
     "letzterpreis 最新价 último dernier settle settlement price kurs 株価 基準価額 单位净值 value",
-    "adjclose adjustedclose closeadj adjcp adjusted adjschluss berschluss 調整後終値 終値調整値 修正後終値",
-    "stuecke stücke stück volume vol v volumen cshtrd 成交量 交易量 成交股數 出来高 売買高 거래량 wolumen "
+    "adjclose adjustedclose closeadj adjcp adjusted adjschluss berschluss 調整後終値 終値調整値 "
+    "修正後終値",
+    "stuecke stücke stück volume vol v volumen cshtrd 成交量 交易量 成交股數 出来高 売買高 거래량 "
+    "wolumen "
     "tickvol tickvolume",
 };
 
@@ -119,7 +125,8 @@ std::optional<KnownName> LookUpName(std::string_view name) {
 
 KnownNames LookUpNames(const Row& row) {
   const auto has = [&](std::string_view letter) {
-    return std::ranges::any_of(row, [&](auto& name) { return absl::EqualsIgnoreCase(name, letter); });
+    return std::ranges::any_of(row,
+                               [&](auto& name) { return absl::EqualsIgnoreCase(name, letter); });
   };
   const bool letters = has("o") && has("h") && has("l") && has("c");
   KnownNames known;

@@ -37,7 +37,8 @@ bool HoldsClocks(const Cells& cells, bool named) {
 }
 
 bool HasTimesOfDay(const Cells& cells) {
-  return Mostly(cells, [](auto cell) { return ParseStamp(cell).value_or(Stamp{}).clock.seconds > 0; });
+  return Mostly(cells,
+                [](auto cell) { return ParseStamp(cell).value_or(Stamp{}).clock.seconds > 0; });
 }
 
 bool Alike(const Cells& a, const Cells& b) {
@@ -55,8 +56,9 @@ const Row* NamesRow(const Sheet& sheet) {
   for (const Row& row : sheet.head) {
     const auto filled = std::ranges::count_if(row, [](auto& name) { return !name.empty(); });
     if (NamesTickers(row) || filled == 0 || row.size() < 2) continue;
-    const bool priced = std::ranges::any_of(
-        LookUpNames(row), [](auto& known) { return known.value_or(KnownName{}).role >= Role::kOpen; });
+    const bool priced = std::ranges::any_of(LookUpNames(row), [](auto& known) {
+      return known.value_or(KnownName{}).role >= Role::kOpen;
+    });
     const int known = CountKnownNames(row) + (priced ? 1 : 0);
     if (known >= most && (known > 0 || 2 * filled >= std::ssize(sheet.columns))) {
       best = &row;
@@ -87,12 +89,15 @@ absl::StatusOr<int> FindNamed(const Row& names, std::span<const int> candidates,
                               std::string_view wanted, std::string_view setting) {
   auto named = std::ranges::find_if(candidates, [&](int i) { return names[i] == wanted; });
   if (named == candidates.end()) {
-    named = std::ranges::find_if(candidates, [&](int i) { return absl::EqualsIgnoreCase(names[i], wanted); });
+    named = std::ranges::find_if(candidates,
+                                 [&](int i) { return absl::EqualsIgnoreCase(names[i], wanted); });
   }
   if (named != candidates.end()) return *named;
   int number = 0;
-  if (absl::SimpleAtoi(wanted, &number) && number >= 1 && number <= std::ssize(names)) return number - 1;
-  return BadInput(setting, " names \"", wanted, "\", but the columns are ", absl::StrJoin(names, ", "));
+  if (absl::SimpleAtoi(wanted, &number) && number >= 1 && number <= std::ssize(names))
+    return number - 1;
+  return BadInput(setting, " names \"", wanted, "\", but the columns are ",
+                  absl::StrJoin(names, ", "));
 }
 
 absl::StatusOr<Layout> ApplySettings(const Row& names, std::span<const int> candidates,
@@ -107,7 +112,8 @@ absl::StatusOr<Layout> ApplySettings(const Row& names, std::span<const int> cand
       return BadInput("data.columns takes role=name, not \"", text, "\"; the roles are ",
                       absl::StrJoin(kRoleNames, ", "));
     }
-    ABSL_ASSIGN_OR_RETURN(layout.columns[role - kRoleNames.begin()],
+    ABSL_ASSIGN_OR_RETURN(
+        layout.columns[role - kRoleNames.begin()],
         FindNamed(names, candidates, absl::StripAsciiWhitespace(parts.second), "data.columns"));
   }
   for (const std::string& name : settings.features_columns) {
@@ -115,7 +121,8 @@ absl::StatusOr<Layout> ApplySettings(const Row& names, std::span<const int> cand
     const std::optional<KnownName> known = LookUpName(names[column]);
     if (column == layout[Role::kAdjusted] ||
         (known && known->role == Role::kAdjusted && known->rank < kAmongOtherWords)) {
-      return BadInput("features.columns names \"", name, "\", but an adjusted close is restated at ",
+      return BadInput("features.columns names \"", name,
+                      "\", but an adjusted close is restated at ",
                       "each later dividend and split, and so gives them away; leave it out");
     }
     layout.user_columns.push_back(column);
@@ -206,7 +213,7 @@ class Finder {
     if (ranked.empty()) return absl::OkStatus();
     std::ranges::sort(ranked);
     if (role != Role::kVolume && ranked.size() > 1 && ranked[0].first == ranked[1].first &&
- !Alike(sheet_.columns[ranked[0].second], sheet_.columns[ranked[1].second])) {
+        !Alike(sheet_.columns[ranked[0].second], sheet_.columns[ranked[1].second])) {
       return NotFound(role);
     }
     layout_[role] = ranked.front().second;
@@ -224,6 +231,8 @@ class Finder {
         numeric.push_back(column);
       }
     }
+    // A LOW with no high is a retailer's ticker, and no sign of what the other column holds.
+    if ((layout_[Role::kLow] < 0) != (layout_[Role::kHigh] < 0)) return;
     if (numeric.size() == 1) layout_[Role::kClose] = numeric.front();
     if (numeric.size() < 4 || layout_[Role::kOpen] >= 0 || !InBarOrder(numeric)) return;
     constexpr std::array kOrder = {Role::kOpen, Role::kHigh, Role::kLow, Role::kClose,

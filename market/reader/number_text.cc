@@ -12,8 +12,9 @@
 namespace apex {
 namespace {
 
-constexpr auto kMissing = Names("", ".", "-", "--", "null", "none", "nan", "na", "n/a", "#n/a",
-                                "nd", "\u2013", "\u2014", "---", "<na>", "#na", "n.a.", "k.a.", "\\n", "\uff0d", "#nv", "#n/a n/a");
+constexpr auto kMissing =
+    Names("", ".", "-", "--", "null", "none", "nan", "na", "n/a", "#n/a", "nd", "\u2013", "\u2014",
+          "---", "<na>", "#na", "n.a.", "k.a.", "\\n", "\uff0d", "#nv", "#n/a n/a");
 constexpr auto kCurrencies = Names("US$", "HK$", "R$", "A$", "C$", "$", "€", "£", "¥", "￥", "₹",
                                    "₩", "円", "元", "USD", "EUR", "GBP", "JPY", "CHF", "CNY");
 constexpr auto kBlanks = Names(" ", "\u00a0", "\u202f", "\u2009");
@@ -63,8 +64,15 @@ void StripCurrency(std::string_view& text) {
 }
 
 double ConsumeMultiplier(std::string_view& text) {
-  constexpr auto kMultipliers = std::to_array<std::pair<std::string_view, double>>(
-      {{"K", 1e3}, {"k", 1e3}, {"M", 1e6}, {"B", 1e9}, {"Mio.", 1e6}, {"Mrd.", 1e9}, {"万", 1e4}, {"亿", 1e8}, {"億", 1e8}});
+  constexpr auto kMultipliers = std::to_array<std::pair<std::string_view, double>>({{"K", 1e3},
+                                                                                    {"k", 1e3},
+                                                                                    {"M", 1e6},
+                                                                                    {"B", 1e9},
+                                                                                    {"Mio.", 1e6},
+                                                                                    {"Mrd.", 1e9},
+                                                                                    {"万", 1e4},
+                                                                                    {"亿", 1e8},
+                                                                                    {"億", 1e8}});
   for (const auto& [suffix, multiplier] : kMultipliers) {
     if (!absl::ConsumeSuffix(&text, suffix)) continue;
     absl::ConsumeSuffix(&text, " ");
@@ -127,8 +135,6 @@ std::optional<double> ParseUnderEitherMark(std::string_view cell) {
   return value ? value : ParseNumber(cell, Decimal::kComma);
 }
 
-bool LooksLikeNumber(std::string_view cell) {
-  return ParseUnderEitherMark(cell).has_value();
-}
+bool LooksLikeNumber(std::string_view cell) { return ParseUnderEitherMark(cell).has_value(); }
 
 }  // namespace apex

@@ -37,11 +37,11 @@ std::optional<Decimal> OnlyMark(std::string_view cell) {
 
 // The mark of the first rows' other numbers, such as a change of 0,52%, if they agree.
 std::optional<Decimal> MarkOfOtherColumns(const Sheet& sheet, const Layout& layout) {
-  constexpr int kRowsSampled = 200;
+  constexpr int kFirstRows = 200;
   std::set<Decimal> marks;
   for (int column = 0; column < std::ssize(sheet.columns); ++column) {
     if (column == layout[Role::kTime] || column == layout[Role::kClock]) continue;
-    for (int row = 0; row < std::min(sheet.rows(), kRowsSampled); ++row) {
+    for (int row = 0; row < std::min(sheet.rows(), kFirstRows); ++row) {
       const auto mark = OnlyMark(absl::StripSuffix(sheet.columns[column][row], "%"));
       if (mark) marks.insert(*mark);
     }
@@ -61,7 +61,8 @@ absl::StatusOr<Decimal> SettleDecimal(const Sheet& sheet, const Layout& layout,
       if (layout[role] < 0 || times.time[row] == kNoTime) continue;
       const std::string_view cell = sheet.columns[layout[role]][row];
       if (const std::optional<Decimal> mark = OnlyMark(cell)) return *mark;
-      if (doubtful.empty() && ParseNumber(cell, Decimal::kPoint) != ParseNumber(cell, Decimal::kComma)) {
+      if (doubtful.empty() &&
+          ParseNumber(cell, Decimal::kPoint) != ParseNumber(cell, Decimal::kComma)) {
         doubtful = absl::StrCat(sheet.Line(row), ": \"", cell);
       }
     }
@@ -165,8 +166,7 @@ absl::StatusOr<PriceFile> InterpretSheet(const Sheet& sheet, const Settings& set
         continue;
       }
       ABSL_ASSIGN_OR_RETURN(
-          Bars bars,
-          ReadSeries({sheet, layout, times, decimal, settings}, std::move(rows), file));
+          Bars bars, ReadSeries({sheet, layout, times, decimal, settings}, std::move(rows), file));
       bars.symbol = symbol;
       if (bars.size() > 0) file.series.push_back(std::move(bars));
     }

@@ -42,8 +42,8 @@ absl::StatusOr<std::shared_ptr<arrow::Buffer>> Contents(const std::filesystem::p
     ABSL_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kMaxFileBytes));
     return arrow::Buffer::FromString(std::move(bytes));
   }
-  ABSL_ASSIGN_OR_RETURN(const auto file,
-                        FromArrow(arrow::io::MemoryMappedFile::Open(path, arrow::io::FileMode::READ)));
+  ABSL_ASSIGN_OR_RETURN(const auto file, FromArrow(arrow::io::MemoryMappedFile::Open(
+                                             path, arrow::io::FileMode::READ)));
   return FromArrow(file->Read(static_cast<int64_t>(size)));
 }
 

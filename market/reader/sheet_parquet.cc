@@ -13,7 +13,7 @@
 namespace apex {
 namespace {
 
-CellRun AsText(const arrow::ChunkedArray& column) {
+CellRun ColumnText(const arrow::ChunkedArray& column) {
   CellRun run;
   for (const auto& chunk : column.chunks()) {
     // A column with no text form, such as a list, is no price: it stays empty.
@@ -43,7 +43,9 @@ absl::StatusOr<Sheet> ReadParquet(std::string_view bytes) {
   sheet.head = {table->ColumnNames()};
   for (const auto& column : table->columns()) {
     Cells& cells = sheet.columns.emplace_back();
-    const auto as_text = [&](Span rows) { return AsText(*column->Slice(rows.begin, rows.size())); };
+    const auto as_text = [&](Span rows) {
+      return ColumnText(*column->Slice(rows.begin, rows.size()));
+    };
     for (CellRun& run : MapSpans(static_cast<int>(table->num_rows()), as_text)) {
       cells.Append(std::move(run));
     }

@@ -94,7 +94,8 @@ absl::StatusOr<Sheet> SplitText(Decoder& decoder) {
   }
 
   const size_t width = UsualWidth(best);
-  if (width > kMaxColumns) return BadInput("it has more than the limit of ", kMaxColumns, " columns");
+  if (width > kMaxColumns)
+    return BadInput("it has more than the limit of ", kMaxColumns, " columns");
 
   Sheet sheet;
   sheet.columns.resize(width);
@@ -102,7 +103,8 @@ absl::StatusOr<Sheet> SplitText(Decoder& decoder) {
   sheet.first_line = static_cast<int>(best.first_data) + 1;
   sheet.head = std::move(best.rows);
   sheet.head.resize(best.first_data);
-  ABSL_RETURN_IF_ERROR(ReadRows(text.substr(lines[best.first_data].data() - text.data()), decoder, sheet));
+  ABSL_RETURN_IF_ERROR(
+      ReadRows(text.substr(lines[best.first_data].data() - text.data()), decoder, sheet));
   return sheet;
 }
 

@@ -31,14 +31,14 @@ bool IsClose(std::string_view name) {
   return role == Role::kClose || role == Role::kAdjusted;
 }
 
-const Row* TickerRow(const Sheet& sheet) {
+const Row* TickerRow(const Sheet& sheet, const Row& names) {
   const auto labelled = std::ranges::find_if(sheet.head, NamesTickers);
   if (labelled != sheet.head.end()) return &*labelled;
   for (const Row& row : sheet.head) {
     const auto tickers = std::ranges::count_if(row, LooksLikeTicker);
     const auto filled = std::ranges::count_if(row, [](auto& cell) { return !cell.empty(); });
-    if (tickers >= 2 && tickers + 1 >= filled && 2 * tickers >= std::ssize(sheet.columns) &&
-        CountKnownNames(row) * 2 <= tickers) {
+    if (tickers >= 2 && row.back() != names.back() && tickers + 1 >= filled &&
+        2 * tickers >= std::ssize(sheet.columns) && CountKnownNames(row) * 2 <= tickers) {
       return &row;
     }
   }
@@ -71,7 +71,7 @@ std::pair<std::string_view, std::string_view> SplitName(std::string_view name) {
 
 TickerColumns FindTickers(const Sheet& sheet, const Row& names) {
   TickerColumns found{names, Row(names.size())};
-  const Row* row = TickerRow(sheet);
+  const Row* row = TickerRow(sheet, names);
   // A download's closes alone have no names but their tickers.
   const bool closes = row != nullptr && NamesTickers(*row) && row->size() >= names.size() &&
                       std::ranges::none_of(names, IsClose) &&
@@ -85,10 +85,12 @@ TickerColumns FindTickers(const Sheet& sheet, const Row& names) {
     }
   }
 
-  // What has no close of its own is no instrument. Nor is anything beside a close that has no ticker.
+  // What has no close of its own is no instrument. Nor is anything beside a close that has no
+  // ticker.
   std::set<std::string> priced;
   for (size_t i = row == nullptr ? 0 : 1; i < names.size(); ++i) {
-    if (IsClose(found.names[i]) && IsPlainPriceName(found.names[i])) priced.insert(found.tickers[i]);
+    if (IsClose(found.names[i]) && IsPlainPriceName(found.names[i]))
+      priced.insert(found.tickers[i]);
   }
   if (row == nullptr && priced.contains("")) priced.clear();
   for (size_t i = 0; i < names.size(); ++i) {

@@ -71,7 +71,8 @@ Attempt Try(const Dates& dates, const Order& order) {
     const auto& [row, stamp] = dates[i];
     const Order& places = stamp.ordered ? kOrders.back() : order;
     const int day = stamp.fields[places.day];
-    const auto date = std::chrono::year(static_cast<int>(years[i])) / stamp.fields[places.month] / day;
+    const auto date =
+        std::chrono::year(static_cast<int>(years[i])) / stamp.fields[places.month] / day;
     if (day > 31 || !date.ok() || years[i] < 1000 || years[i] > 9999) {
       attempt.bad_row = row;
       break;
@@ -86,7 +87,8 @@ Attempt Try(const Dates& dates, const Order& order) {
 double Roughness(const std::vector<Time>& days) {
   std::vector<double> steps;
   for (size_t i = 1; i < days.size(); ++i) {
-    if (days[i] != days[i - 1]) steps.push_back(std::abs(static_cast<double>(days[i] - days[i - 1])));
+    if (days[i] != days[i - 1])
+      steps.push_back(std::abs(static_cast<double>(days[i] - days[i - 1])));
   }
   if (steps.empty()) return 1;
   double travel = 0;
@@ -96,8 +98,7 @@ double Roughness(const std::vector<Time>& days) {
 
 absl::StatusOr<Attempt> SettleOrder(const Sheet& sheet, const Cells& cells, const Dates& dates,
                                     const std::string& format) {
-  const auto open =
-      std::ranges::find_if(dates, [](auto& date) { return !date.stamp.ordered; });
+  const auto open = std::ranges::find_if(dates, [](auto& date) { return !date.stamp.ordered; });
   std::vector<Attempt> valid;
   int last_bad_row = 0;
   for (const Order& order : kOrders) {
@@ -256,7 +257,8 @@ absl::StatusOr<TimeColumn> ReadTimes(const Sheet& sheet, int column, int clock,
     }
     return absl::OkStatus();
   };
-  for (const absl::Status& status : MapSpans(cells.size(), add_clocks)) ABSL_RETURN_IF_ERROR(status);
+  for (const absl::Status& status : MapSpans(cells.size(), add_clocks))
+    ABSL_RETURN_IF_ERROR(status);
   return times;
 }
 

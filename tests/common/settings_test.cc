@@ -29,6 +29,16 @@ TEST(Settings, TakeBareStringsNumbersAndArrays) {
   EXPECT_EQ(s.market_fill, Fill::kClose);
 }
 
+TEST(Settings, BareListsKeepWhatIsInBracketsTogether) {
+  for (const char* list :
+       {"RSI(14),MACD(12,26,9)", "[RSI(14), MACD(12,26,9)]", "['RSI(14)', 'MACD(12,26,9)']"}) {
+    EXPECT_EQ(With({std::string("features.indicators=") + list}).features_indicators,
+              Strings({"RSI(14)", "MACD(12,26,9)"}));
+  }
+  EXPECT_EQ(With({"features.columns=7,8"}).features_columns, Strings({"7", "8"}));
+  EXPECT_THAT(Assign("features.calendar=hour,year"), IsBadInput("hour, weekday, day, month"));
+}
+
 TEST(Settings, MistypedNameGetsTheNearest) {
   EXPECT_THAT(Assign("train.updats=5"), IsBadInput("did you mean train.updates?"));
   EXPECT_THAT(Assign("train.seeds=5"), IsBadInput("did you mean ensemble.seeds?"));

@@ -30,6 +30,11 @@ std::vector<Trials> AllTrials() {
         "features.horizons=[7]", "features.volatility_window=9", "features.hours=2",
         "features.days=2", "features.weeks=1", "features.open_profit=true", "network.hidden=[9]",
         "network.twin=true"}},
+      {"Features",
+       {"features.columns=Hint"},
+       {"features.volatility=[9]", "features.range=2", "features.volume=2",
+        "features.calendar=hour", "features.indicators=RSI(5),MACD(3,6,2)",
+        "features.columns=Hint,Volume", "features.leak_limit=0.05"}},
       {"Training",
        {"train.target_period=20"},
        {"train.seed=2",
@@ -74,16 +79,22 @@ std::vector<Trials> AllTrials() {
   };
 }
 
-// Hourly bars with a dividend. The last row repeats an earlier time.
+// Hourly bars with a dividend, and a weak hint at the next return. The last row repeats an earlier
+// time.
 std::string Prices() {
   const Bars bars = Synthesize({.bars = 2000, .overnight = 0.2, .interval = kHour}).bars;
-  std::string csv = "Date,Open,High,Low,Close,Adj Close\n";
+  const auto hint = [&](int row) {
+    return row + 1 < bars.size() && row % 4 == 0 ? bars.close[row + 1] > bars.close[row]
+                                                 : bars.volume[row] > 1500;
+  };
+  std::string csv = "Date,Open,High,Low,Close,Adj Close,Volume,Hint\n";
   for (int row = 0; row < bars.size(); ++row) {
     absl::StrAppend(&csv, bars.Label(row), ",", bars.open[row], ",", bars.high[row], ",",
                     bars.low[row], ",", bars.close[row], ",",
-                    bars.close[row] * (row < 900 ? 0.9 : 1), "\n");
+                    bars.close[row] * (row < 900 ? 0.9 : 1), ",", bars.volume[row], ",", hint(row),
+                    "\n");
   }
-  return csv + "2000-01-20T00:00:00,90,90,90,90,81\n";
+  return csv + "2000-01-20T00:00:00,90,90,90,90,81,1,0\n";
 }
 
 // What a run did, without its echoes of the settings.
@@ -107,9 +118,9 @@ TEST_P(EverySetting, ChangesAnOutcome) {
   const nlohmann::json plain = Outcome(trials.base, "train.seed=1");
   ASSERT_TRUE(plain.is_array());
   ASSERT_EQ(Outcome(trials.base, "train.seed=1"), plain);
-  const std::set<std::string> refused = {"data.encoding=utf-16", "data.symbol=X",
+  const std::set<std::string> refused = {"data.encoding=utf-16",      "data.symbol=X",
                                          "data.date_format=%d/%m/%Y", "data.decimal=comma",
-                                         "train.device=cuda:99"};
+                                         "train.device=cuda:99",      "features.leak_limit=0.05"};
   for (const std::string& change : trials.changes) {
     const nlohmann::json outcome = Outcome(trials.base, change);
     EXPECT_TRUE(outcome != plain) << change;

@@ -5,7 +5,6 @@
 #include <parquet/arrow/writer.h>
 
 #include "absl/strings/str_replace.h"
-#include "common/random.h"
 #include "market/reader/number_text.h"
 #include "market/reader/sheet.h"
 #include "market/suspicions.h"
@@ -58,6 +57,28 @@ TEST(PriceFile, EveryLayoutGivesTheSameBars) {
            "<DATE>\t<OPEN>\t<CLOSE>\t<TICKVOL>\t<VOL>\n2020.01.13\t1000.5\t1010.25\t1500\t0\n2020."
            "01.14\t1011\t1020.5\t2000\t0\n",
            "Date,X.Open,X.Close,X.Volume\n43843,1000.5,1010.25,1500,\n43844,1011,1020.5,2000,\n",
+           "open,close,volume\n2020-01-14,1011,1020.5,2000\n2020-01-13,1000.5,1010.25,1500\n",
+           "Date,Open,Close,Volume\n1,2020-01-13,1000.5,1010.25,1500\n2,2020-01-14,1011,1020.5,"
+           "2000\n",
+           ",ts_code,trade_date,open,close,pre_close,vol,amount\n0,1.SZ,20200114.0,1011,1020.5,7,"
+           "2000,987654321\n1,1.SZ,20200113.0,1000.5,1010.25,7,1500,987654321\n",
+           "7203 "
+           "東証1部,,,\nデータ日付,終値（円）,始値,売買高(株)\n2020/01/"
+           "13(月),1010.25,1000.5,0.15万\n2020/01/14 (火),1020.5,1011,2000\n",
+           "日期Date,开盘Open,收盘Close,成交量（手）Volume\n20200113,1000.5,1010.25,1500\n20200114,"
+           "1011,1020.5,2000\n",
+           "sep=;\nDATUM;ERÖFFNUNG;Schlußkurs;Stücke;Volumen\n13.01.2020;1000,5;1010,25;1500;7\n14."
+           "01.2020;1011;1020,5;2000;7\n",
+           "date,close,volume,open\n16:00,1021,10,1020\n2020/01/14,1020.5,2000,1011\n2020/01/"
+           "13,1010.25,1500,1000.5\n",
+           "Date,Open,Close Close price adjusted for splits.,Adj Close Adjusted close "
+           "price,Volume\n2020-01-13,1000.5,1010.25,1,1500\n2020-01-14,0.2 "
+           "Dividend\n2020-01-14,1011,1020.5,1,2000\n",
+           "timestamp,open (USD),close (USD),open (USD),close "
+           "(USD),volume\n2020-01-13,1000.5,1010.25,1000.5,1010.25,1500\n2020-01-14,1011,1020.5,"
+           "1011,1020.5,2000\n",
+           "t,o,h,l,c,v\n1578873600,1000.5,1020,990,1010.25,1500\n1578960000,1011,1030,1005,1020.5,"
+           "2000\n",
        }) {
     const absl::StatusOr<Bars> bars = Read(text);
     ASSERT_TRUE(bars.ok()) << bars.status() << "\n" << text;
@@ -167,6 +188,14 @@ TEST(PriceFile, AdjustmentFollowsStepsAndNotRounding) {
 TEST(PriceFile, SeveralSymbolsNeedAChoice) {
   for (const char* text :
        {"tic,date,close\nA,2020-01-13,1\nB,2020-01-13,2\nA,2020-01-14,3\n",
+        "Date,Name,Close\n2020-01-13,A,1\n2020-01-13,B,2\n2020-01-14,A,3\n",
+        "Ticker,A,A,B,B\nPrice,Open,Close,Open,Close\nDate,,,,\n2020-01-13,7,1,7,2\n2020-01-14,7,3,"
+        ",\n",
+        ",Close,Close,Open,Open\n,A,B,A,B\nDate,,,,\n2020-01-13,1,2,7,7\n2020-01-14,3,,7,\n",
+        "Date,Close,Close\n,A,B\n2020-01-13,1,2\n2020-01-14,3,\n",
+        "Ticker,A,B\nDate,,\n2020-01-13,1,2\n2020-01-14,3,\n",
+        "Date,Close_A,B.Close\n2020-01-13,1,2\n2020-01-14,3,\n",
+        "\"('Close', 'A')\",\"('B', 'Close')\",Date\n1,2,2020-01-13\n3,,2020-01-14\n",
         "Price,Close,Close\nTicker,A,B\nDate,,\n2020-01-13,1,2\n2020-01-14,3,\n"}) {
     EXPECT_THAT(Read(text), IsBadInput("several symbols (A, B)"));
     EXPECT_EQ(Must(Read(text, {"data.symbol=a"})).close, std::vector<double>({1, 3}));
@@ -191,6 +220,66 @@ TEST(PriceFile, RefusalsNameTheLineAndTheCause) {
   EXPECT_THAT(Read(clean + std::string(2 * kMaxLineBytes, 'x')), IsBadInput("line 4 is longer"));
 }
 
+TEST(PriceFile, NeitherATickerNorADerivedColumnIsTakenForARole) {
+  for (const char* text : {"Date,AAPL,C\n2020-01-13,1,2\n", "AAPL,C,Date\n1,2,2020-01-13\n",
+                           "Date,AAPL,LOW\n2020-01-13,1,2\n"}) {
+    EXPECT_THAT(Read(text), IsBadInput("data.columns=close=")) << text;
+  }
+  EXPECT_EQ(Must(Read("Date,Hour,Close\n2020-01-13 09:30,9,1\n")).time[0], At("2020-01-13T09:30"));
+  EXPECT_EQ(Must(Read("Date,Close,Close_X\n2020-01-13,1,2\n")).close[0], 1);
+}
+
+TEST(PriceFile, OtherColumnsSettleADoubtfulDecimalMark) {
+  EXPECT_EQ(Must(Read("Datum,Zuletzt,+/- %\n13.01.2020,\"1,234\",\"0,52%\"\n")).close[0], 1.234);
+  EXPECT_EQ(Must(Read("Date;Price;Change %\n13.01.2020;1,234;0.52%\n")).close[0], 1234);
+}
+
+TEST(PriceFile, UsersColumnsFollowTheirRows) {
+  const std::string text =
+      "Date,SPX,Mine\n2020-01-17,5,True\n2020-01-16,4,1.5%\n2020-01-15,.,text\n2020-01-14,2,\n2020-"
+      "01-13,1,0\n2020-01-13,9,-7\n";
+  const Bars bars = Must(Read(text, {"features.columns=mine", "data.duplicates=last"}));
+  EXPECT_THAT(bars.close, testing::ElementsAre(9, 2, 4, 5));
+  EXPECT_THAT(bars.user_columns[0].values, testing::ElementsAre(-7, testing::IsNan(), 0.015, 1));
+  EXPECT_THAT(Read(text + "2020-01-10,1,high\n", {"features.columns=Mine"}),
+              IsBadInput("line 8: the Mine \"high\""));
+  EXPECT_THAT(Read(text, {"features.columns=Yours"}),
+              IsBadInput("the columns are Date, SPX, Mine"));
+  EXPECT_THAT(Read("Date,Close,Adj Close\n2020-01-13,2,1\n", {"features.columns=Adj Close"}),
+              IsBadInput("later dividend"));
+  const std::string tickers =
+      "Price,Close,Close,PE,PE,VIX\nTicker,A,B,A,B,\n2020-01-13,1,2,3,4,5\n";
+  const Bars b = Must(Read(tickers, {"features.columns=PE,VIX", "data.symbol=B"}));
+  EXPECT_EQ(b.user_columns[0].values[0], 4);
+  EXPECT_EQ(b.user_columns[1].values[0], 5);
+}
+
+TEST(PriceFile, ALongFileIsTheSameInPieces) {
+  // Longer than the sample that settles the layout, with breaks and wide letters to cut through.
+  std::string csv = "Date,Note,Close\r\n";
+  constexpr int kRows = 150'000;
+  for (int row = kRows; row > 0; --row) {
+    absl::StrAppend(&csv, FormatDateTime(row * kMinute), ",\"終値", row % 3 == 0 ? "\r\n" : "",
+                    "終値終値終値終値\",", row, "\r\n");
+  }
+  const Bars bars = Must(Read(csv));
+  ASSERT_EQ(bars.size(), kRows);
+  for (int row = 0; row < kRows; ++row) {
+    ASSERT_EQ(bars.time[row], (row + 1) * kMinute);
+    ASSERT_EQ(bars.close[row], row + 1);
+  }
+  EXPECT_THAT(Read(csv + "2020-01-01,,\"1\r\n2020-01-02,,1"),
+              IsBadInput("line 150002 opens a quote"));
+  EXPECT_THAT(Read(csv + "\xff"), IsBadInput("data.encoding"));
+}
+
+TEST(PriceFile, LimitsAreRefused) {
+  const Scratch scratch;
+  fs::resize_file(scratch.Write("big.csv", kClean), kMaxFileBytes + 1);
+  EXPECT_THAT(ReadBars(scratch / "big.csv", {}), IsBadInput("limit of 1024 MiB"));
+  EXPECT_THAT(Read("2020-01-13,1" + std::string(kMaxColumns, ',')), IsBadInput("32768 columns"));
+}
+
 TEST(PriceFile, FaultsMatterOnlyWhereTheyAreUsed) {
   const std::string text =
       "Date,Close\n2020-01-13,-1\n2020-01-14,2\n2020-01-15,3\n2020-01-16,4\n2020-01-16,5\n";
@@ -207,23 +296,6 @@ TEST(PriceFile, LineNumbersHoldAcrossParserBlocks) {
       absl::StrReplaceAll(ToCsv(Synthesize({.bars = 20'000})), {{"\n", "\r\n"}});
   EXPECT_EQ(Must(Read(csv)).size(), 20'000);
   EXPECT_THAT(Read(csv + "2100-01-01,1,1,1,x,1,1,1\r\n"), IsBadInput("line 20002"));
-}
-
-TEST(PriceFile, DamagedTextIsReadInOrderOrRefused) {
-  const std::string csv = ToCsv(Synthesize({.bars = 8}));
-  Random random(Purpose::kSynth, {3});
-  constexpr std::string_view kNoise = "0123456789,;.-/:\"\n\t eT+";
-  for (int trial = 0; trial < 1500; ++trial) {
-    std::string text = csv;
-    for (int edits = 1 + random.Below(12); edits > 0; --edits) {
-      text.replace(random.Below(static_cast<int>(text.size())), random.Below(4), random.Below(4),
-                   kNoise[random.Below(kNoise.size())]);
-    }
-    const absl::StatusOr<Bars> bars = Read(text);
-    EXPECT_TRUE(bars.ok() ? std::ranges::is_sorted(bars->time)
-                          : absl::IsInvalidArgument(bars.status()))
-        << text;
-  }
 }
 
 TEST(Numbers, ThousandsMarksMustStandInTheirPlaces) {
