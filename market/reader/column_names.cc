@@ -123,6 +123,11 @@ std::optional<KnownName> LookUpName(std::string_view name) {
   return std::nullopt;
 }
 
+bool NamesTime(std::string_view name) {
+  const std::optional<KnownName> known = LookUpName(name);
+  return known && known->role == Role::kTime;
+}
+
 KnownNames LookUpNames(const Row& row) {
   const auto has = [&](std::string_view letter) {
     return std::ranges::any_of(row,

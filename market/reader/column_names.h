@@ -40,6 +40,8 @@ inline constexpr size_t kLongestName = 128;
 // Letter case, punctuation and a unit in brackets do not matter.
 std::optional<KnownName> LookUpName(std::string_view name);
 
+bool NamesTime(std::string_view name);
+
 // Whether the name is of something derived from prices, such as the previous close.
 bool IsDecoy(std::string_view name);
 

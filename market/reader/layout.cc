@@ -81,6 +81,13 @@ Row GivenNames(const Sheet& sheet) {
   const Row* row = NamesRow(sheet);
   Row names = row != nullptr ? *row : Row();
   if (LacksFirstName(sheet, names)) names.emplace(names.begin());
+  // pandas names its index in a row of its own, under the others.
+  if (row == nullptr || row == &sheet.head.back()) return names;
+  const Row& last = sheet.head.back();
+  for (size_t i = 0; i < std::min(names.size(), last.size()); ++i) {
+    if (NamesTime(last[i]) && std::ranges::count(last, "") + 1 == std::ssize(last))
+      names[i] = last[i];
+  }
   return names;
 }
 

@@ -101,7 +101,7 @@ using SymbolRows = std::vector<std::pair<std::string, std::vector<int>>>;
 
 SymbolRows RowsBySymbol(const Sheet& sheet, const Layout& layout, const TimeColumn& times) {
   SymbolRows symbols;
-  absl::flat_hash_map<std::string_view, size_t> places;
+  absl::flat_hash_map<std::string, size_t> places;
   std::string_view symbol = layout.ticker;
   size_t place = 0;
   for (int row = 0; row < sheet.rows(); ++row) {
@@ -111,7 +111,7 @@ SymbolRows RowsBySymbol(const Sheet& sheet, const Layout& layout, const TimeColu
         layout[Role::kSymbol] < 0 ? "" : sheet.columns[layout[Role::kSymbol]][row];
     if (symbols.empty() || (!cell.empty() && cell != symbol)) {
       if (!cell.empty()) symbol = cell;
-      place = places.try_emplace(symbol, symbols.size()).first->second;
+      place = places.try_emplace(absl::AsciiStrToLower(symbol), symbols.size()).first->second;
       if (place == symbols.size()) symbols.emplace_back(absl::StripPrefix(symbol, "'"), 0);
     }
     if (layout[Role::kSymbol] < 0) symbols[place].second.reserve(sheet.rows());

@@ -50,8 +50,14 @@ Reading ReadWith(char delimiter, const std::vector<std::string_view>& lines) {
   Reading reading{.delimiter = delimiter, .rows = {}};
   for (const std::string_view line : lines) reading.rows.push_back(SplitLine(line, delimiter));
   const std::vector<Row>& rows = reading.rows;
-  const auto names = std::ranges::find_if(
+  auto names = std::ranges::find_if(
       rows, [](const Row& row) { return CountKnownNames(row) >= 2 && !HoldsData(row, false); });
+  // Where no cell is plainly a time, the name of the date's column is enough.
+  if (names == rows.end() &&
+      std::ranges::none_of(rows, [](auto& row) { return HoldsData(row, false); })) {
+    names =
+        std::ranges::find_if(rows, [](auto& row) { return std::ranges::any_of(row, NamesTime); });
+  }
   const bool named = names != rows.end();
   const auto holds_data = [&](const Row& row) { return row.size() > 1 && HoldsData(row, named); };
   auto first = std::find_if(named ? names + 1 : rows.begin(), rows.end(), holds_data);

@@ -72,14 +72,15 @@ std::pair<std::string_view, std::string_view> SplitName(std::string_view name) {
 TickerColumns FindTickers(const Sheet& sheet, const Row& names) {
   TickerColumns found{names, Row(names.size())};
   const Row* row = TickerRow(sheet, names);
+  const bool labelled = row != nullptr && NamesTickers(*row);
   // A download's closes alone have no names but their tickers.
-  const bool closes = row != nullptr && NamesTickers(*row) && row->size() >= names.size() &&
+  const bool closes = labelled && row->size() >= names.size() &&
                       std::ranges::none_of(names, IsClose) &&
                       std::set(row->begin(), row->end()).size() == row->size();
   for (size_t i = 0; i < names.size(); ++i) {
     if (row == nullptr) {
       std::tie(found.names[i], found.tickers[i]) = SplitName(names[i]);
-    } else if (i > 0 && i < row->size()) {
+    } else if (i < row->size() && (labelled ? i > 0 : LooksLikeTicker((*row)[i]))) {
       found.tickers[i] = (*row)[i];
       if (closes) found.names[i] = "close";
     }
@@ -88,7 +89,7 @@ TickerColumns FindTickers(const Sheet& sheet, const Row& names) {
   // What has no close of its own is no instrument. Nor is anything beside a close that has no
   // ticker.
   std::set<std::string> priced;
-  for (size_t i = row == nullptr ? 0 : 1; i < names.size(); ++i) {
+  for (size_t i = 0; i < names.size(); ++i) {
     if (IsClose(found.names[i]) && IsPlainPriceName(found.names[i]))
       priced.insert(found.tickers[i]);
   }

@@ -24,7 +24,8 @@ int Abbreviates(std::string_view word, const auto& names) {
   return word.size() < 3 || found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
 }
 
-bool IsLetter(char c) { return absl::ascii_isalpha(c) || !absl::ascii_isascii(c); }
+// 0xc2 starts a no-break space.
+bool IsLetter(char c) { return absl::ascii_isalpha(c) || (!absl::ascii_isascii(c) && c != '\xc2'); }
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 std::string_view Take(std::string_view& text, auto belongs) {
@@ -110,7 +111,7 @@ int TakeDateFields(std::string_view& text, std::array<Field, 3>& fields) {
       }
     } else if (absl::StrContains("-/., ", text.front()) && (count > 0 || text.front() != '-')) {
       text.remove_prefix(1);
-    } else {
+    } else if (!absl::ConsumePrefix(&text, "\u00a0")) {
       return 0;
     }
   }
@@ -182,6 +183,7 @@ std::optional<Stamp> ParseStamp(std::string_view cell) {
   if (!stamp || cell.empty() || cell == ".0") return stamp;  // 20200131.0 went through a float.
   SkipWeekday(cell);
   Take(cell, [](char c) { return c == 'T' || c == ' ' || c == ',' || c == '_'; });
+  SkipBlanks(cell);
   if (cell.empty() || !IsDigit(cell.front())) return ParseZone(cell) ? stamp : std::nullopt;
   const std::optional<Clock> clock = ParseClock(cell);
   if (!clock) return std::nullopt;
@@ -190,8 +192,7 @@ std::optional<Stamp> ParseStamp(std::string_view cell) {
 }
 
 bool LooksLikeTime(std::string_view cell) {
-  std::string_view rest = cell;
-  absl::ConsumePrefix(&rest, "-");
+  std::string_view rest = absl::StripSuffix(absl::StripPrefix(cell, "-"), ".0");
   const size_t digits = Take(rest, IsDigit).size();
   return (rest.empty() && digits >= 9 && digits <= 19) || ParseStamp(cell);
 }

@@ -77,6 +77,11 @@ TEST(PriceFile, EveryLayoutGivesTheSameBars) {
            "timestamp,open (USD),close (USD),open (USD),close "
            "(USD),volume\n2020-01-13,1000.5,1010.25,1000.5,1010.25,1500\n2020-01-14,1011,1020.5,"
            "1011,1020.5,2000\n",
+           "Price,Open,Close,Volume\nTicker,A,A,A\nDate,,,\n43843,1000.5,1010.25,1500\n43844,1011,"
+           "1020.5,2000\n",
+           "1578873600.0,1000.5,1020,990,1010.25,1500\n1578960000.0,1011,1030,1005,1020.5,2000\n",
+           "Date,Symbol,Open,Close,Volume\nJan\u00a013 "
+           "2020,A,1000.5,1010.25,1500\n2020-01-14\u00a00:00,a,1011,1020.5,2000\n",
            "t,o,h,l,c,v\n1578873600,1000.5,1020,990,1010.25,1500\n1578960000,1011,1030,1005,1020.5,"
            "2000\n",
        }) {
@@ -172,6 +177,7 @@ TEST(PriceFile, SettlesDayOrMonthFirstFromTheSpacing) {
 TEST(PriceFile, TwoDigitYearsAndEpochsCrossTheirTurningPoints) {
   EXPECT_EQ(Must(Read("Date,Close\n12/30/27,1\n12/30/60,2\n12/30/99,3\n12/30/23,4\n")).time,
             std::vector({At("1927-12-30"), At("1960-12-30"), At("1999-12-30"), At("2023-12-30")}));
+  EXPECT_EQ(Must(Read("DATE,SP500\n43843,1\n")).time[0], At("2020-01-13"));
   EXPECT_EQ(Must(Read("time,close\n-86400000,1\n86400000,2\n1578873600000,3\n")).time,
             std::vector({At("1969-12-31"), At("1970-01-02"), At("2020-01-13")}));
 }
