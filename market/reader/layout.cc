@@ -70,7 +70,7 @@ const Row* NamesRow(const Sheet& sheet) {
 
 // R, and pandas at times, give the column of row labels no name, not even an empty one.
 bool LacksFirstName(const Sheet& sheet, const Row& names) {
-  if (names.size() + 1 != sheet.columns.size()) return false;
+  if (names.empty() || names.size() + 1 != sheet.columns.size()) return false;
   const std::optional<KnownName> first = LookUpName(names.front());
   if (!first) return false;
   if (Mostly(sheet.columns[0], LooksLikeTime)) return first->role > Role::kClock;

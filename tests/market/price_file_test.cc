@@ -212,6 +212,7 @@ TEST(PriceFile, SeveralSymbolsNeedAChoice) {
 TEST(PriceFile, RefusalsNameTheLineAndTheCause) {
   const std::string clean = kClean;
   EXPECT_THAT(Read(""), IsBadInput("empty"));
+  EXPECT_THAT(Read("2020-01-13,1\n2020-01-14\n2020-01-15\n"), IsBadInput("holds the close"));
   EXPECT_THAT(Read("Date,Close\n"), IsBadInput("a date and a number"));
   EXPECT_THAT(Read(clean + "\n2020-01-15,1,1,1,1O,1\n"), IsBadInput("line 5: the close \"1O\""));
   EXPECT_THAT(Read(clean + "2020-02-30,1,1,1,1,1\n"), IsBadInput("line 4"));
