@@ -20,7 +20,7 @@ namespace {
 
 const std::vector<const TA_FuncInfo*>& Functions() {
   static const auto kAll = [] {
-    ABSL_CHECK_EQ(TA_Initialize(), TA_SUCCESS);
+    ABSL_CHECK(TA_Initialize() == TA_SUCCESS);
     std::vector<const TA_FuncInfo*> all;
     const auto append = [](const TA_FuncInfo* info, void* list) {
       static_cast<decltype(all)*>(list)->push_back(info);
@@ -36,7 +36,7 @@ template <typename Info>
 const Info& Get(TA_RetCode (*get)(const TA_FuncHandle*, unsigned, const Info**),
                 const TA_FuncInfo* function, unsigned index) {
   const Info* info = nullptr;
-  ABSL_CHECK_EQ(get(function->handle, index, &info), TA_SUCCESS);
+  ABSL_CHECK(get(function->handle, index, &info) == TA_SUCCESS);
   return *info;
 }
 
@@ -48,7 +48,7 @@ using Holder = std::unique_ptr<TA_ParamHolder, TA_RetCode (*)(TA_ParamHolder*)>;
 
 Holder Hold(const TA_FuncInfo* function, const std::vector<double>& parameters) {
   TA_ParamHolder* holder = nullptr;
-  ABSL_CHECK_EQ(TA_ParamHolderAlloc(function->handle, &holder), TA_SUCCESS);
+  ABSL_CHECK(TA_ParamHolderAlloc(function->handle, &holder) == TA_SUCCESS);
   for (unsigned i = 0; i < parameters.size(); ++i) {
     if (IsWhole(Get(TA_GetOptInputParameterInfo, function, i))) {
       TA_SetOptInputParamInteger(holder, i, static_cast<int>(parameters[i]));

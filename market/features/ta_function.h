@@ -7,7 +7,7 @@
 
 #include "market/features/series.h"
 
-struct TA_FuncInfo;
+struct TA_FuncInfo;  // NOLINT(readability-identifier-naming)
 
 namespace apex {
 

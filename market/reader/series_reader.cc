@@ -134,7 +134,7 @@ class SeriesReader : private SeriesSource {
     // Spreadsheets leave out empty cells at a row's end. That is harmless if the prices are whole.
     const int cells = ragged->second;
     const double close = bars_.close[i];
-    const double high = layout[Role::kHigh] < 0 ? close : bars_.high[i];
+    const double high = bars_.high[i];
     if (cells < std::ssize(sheet.columns) && row + 1 < sheet.rows() && bars_.low[i] <= close &&
         close <= high && bars_.adjustment[i] < 2 * high &&
         std::ranges::all_of(kPriceRoles, [&](Role role) { return layout[role] < cells; })) {

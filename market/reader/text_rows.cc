@@ -155,7 +155,8 @@ class Splitter {
         piece.fault = last ? OpenQuote : LineTooLong;
         piece.fault_row = before;
       }
-      if ((cells_ += (parser.num_rows() + std::ssize(odd)) * width_) > kMaxCells) {
+      cells_ += (parser.num_rows() + std::ssize(odd)) * width_;
+      if (cells_ > kMaxCells) {
         return BadInput("it has more than the limit of ", kMaxCells, " cells");
       }
       ABSL_RETURN_IF_ERROR(AppendBlock(parser, odd, piece));

@@ -13,7 +13,7 @@ TEST(Inspect, ShowsEveryFileAndNeedsNoFeatures) {
   EXPECT_THAT(run.err, HasSubstr("b.csv: the file is empty"));
   const auto series = nlohmann::json::parse(run.out)["series"];
   ASSERT_EQ(series.size(), 2);
-  EXPECT_EQ(series[1]["file"], scratch / "c.csv");
+  EXPECT_EQ(series[1]["file"], (scratch / "c.csv").string());
 }
 
 }  // namespace
