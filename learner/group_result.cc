@@ -1,9 +1,10 @@
 #include "learner/group_result.h"
 
 #include <algorithm>
-#include <cmath>
+
 
 #include "common/epsilon.h"
+#include "common/finite.h"
 #include "common/packed.h"
 #include "model/ensemble.h"
 
@@ -34,7 +35,7 @@ absl::StatusOr<std::vector<TrainedAgent>> AgentsOf(const AgentRecords& records, 
     if (trained.diverged) continue;
     ABSL_ASSIGN_OR_RETURN(trained.snapshots, Unpack<float>(record.snapshots(), weights));
     ABSL_ASSIGN_OR_RETURN(trained.epochs, Unpack<EpochRecord>(record.epochs(), epochs));
-    if (!std::ranges::all_of(trained.snapshots, [](float w) { return std::isfinite(w); })) {
+    if (!AllFinite(trained.snapshots)) {
       return absl::DataLossError("a snapshot has a weight that is not finite");
     }
   }

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "common/finite.h"
 #include "common/packed.h"
 #include "learner/feed.h"
 #include "learner/input_penalty.h"
@@ -15,15 +16,6 @@
 #include "model/ensemble.h"
 
 namespace apex {
-namespace {
-
-bool AllFinite(std::span<const float> values) {
-  int faults = 0;  // Counted, not searched for, so that it vectorizes.
-  for (const float value : values) faults += std::isfinite(value) ? 0 : 1;
-  return faults == 0;
-}
-
-}  // namespace
 
 absl::Status CheckDevice(const std::string& device) {
   try {

@@ -1,9 +1,10 @@
 #include "model/model_file.h"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
 #include "common/files.h"
+#include "common/finite.h"
 #include "common/packed.h"
 #include "common/sealed.h"
 #include "proto/model.pb.h"
@@ -85,7 +86,11 @@ absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
     if (column.length() < 1 || column.length() > kLongestWindow) return Damaged(kModelFile);
     model.columns.push_back({column.name(), column.length()});
   }
-  if (message.panels_size() != std::ssize(sides) ||
+  constexpr Time kFarthest = 10'000 * 366 * kDay;
+const auto near = [](Time time) { return -kFarthest < time && time < kFarthest; };
+if (!std::ranges::all_of(std::array{model.bar_interval, model.seen_from, model.seen_until, model.test_from}, near) ||
+ !AllFinite(model.ensemble.scaling.offsets) || !AllFinite(model.ensemble.scaling.scales) ||
+ message.panels_size() != std::ssize(sides) ||
       message.scales_size() != message.columns_size() + 1 ||
       message.offsets_size() != message.scales_size()) {
     return Damaged(kModelFile);
@@ -98,7 +103,7 @@ absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
         packed.weights(), voters.size() * ShapeOf(model.settings, model.Width(), sides[i]).Size());
     if (packed.side() != static_cast<int>(sides[i]) || voters.empty() || !weights.ok() ||
         !std::ranges::all_of(voters, [&](int voter) { return voter >= 0 && voter < seats; }) ||
-        !std::ranges::all_of(*weights, [](float weight) { return std::isfinite(weight); })) {
+        !AllFinite(*weights) || std::ranges::adjacent_find(voters, std::greater_equal()) != voters.end()) {
       return Damaged(kModelFile);
     }
     model.ensemble.panels.push_back(

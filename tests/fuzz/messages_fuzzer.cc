@@ -1,0 +1,167 @@
+// The decoders of the model file and of what roles send each other. Whatever one accepts is then
+// used, so that the sanitizers see any read that it should have ruled out.
+#include "common/packed.h"
+#include "common/sealed.h"
+#include "learner/group_result.h"
+#include "market/plan_message.h"
+#include "market/simulator.h"
+#include "model/model_file.h"
+#include "replay_server/group_replay.h"
+#include "tests/fuzz/engine.h"
+
+namespace apex {
+namespace {
+
+constexpr FileKind kModel{"APEXMODL", "model file", 1};
+constexpr const char* kTiny =
+    "actor.lanes=1\nactor.steps=3\nreplay.warm_up=0\nreplay.capacity=4\ntrain.batch_size=2\n"
+    "train.round_updates=1\ntrain.updates=5\ntrain.lag=1\nnetwork.hidden=[1]\nensemble.seeds=1\n";
+
+proto::Plan TinyPlan() {
+  Plan plan;
+  plan.prices = {std::vector(9, 2.0), std::vector(9, 1.0), std::vector(9, 3.0), {}, {}};
+  plan.features.columns = {{"", 2, std::vector<float>(9), {}},
+                           {"", 1, std::vector<float>(3), {0, 0, 0, 1, 1, 1, 2, 2, 2}}};
+  Course& course = plan.courses.emplace_back(Course{{}, {{6, 9}}, {{0, 0, 0}, {1, 1, 1}}, 0.5});
+  course.Add({1, 4}, 0.01);
+  proto::Plan message = ToProto(plan);
+  message.set_settings(kTiny);
+  return message;
+}
+
+// The checksum is made to fit, or nothing would get past it.
+void ModelBody(std::string_view input) {
+  Require(!DecodeModel(input).ok(), "a file needs its header");
+  const absl::StatusOr<Model> model = DecodeModel(absl::StrCat(HeaderFor(kModel, input), input));
+  Require(model.ok() || absl::IsInvalidArgument(model.status()), "a refusal is for bad input");
+  if (!model.ok()) return;
+  FormatTime(model->seen_until + model->bar_interval);
+  const absl::StatusOr<Model> again = DecodeModel(EncodeModel(*model));
+  Require(again.ok() && EncodeModel(*again) == EncodeModel(*model), "a model survives a rewrite");
+}
+
+void PlanMessage(std::string_view input) {
+  proto::Plan message;
+  if (!message.ParseFromString(input)) return;
+  const absl::StatusOr<Plan> plan = FromProto(message);
+  if (!plan.ok()) return;
+  const Rules rules(plan->settings);
+  const Simulator simulator(plan->prices, rules);
+  for (const Course& course : plan->courses) {
+    const Observer observer(plan->features, course.scaling, AccountInputs(plan->settings));
+    std::vector<float> inputs(observer.size());
+    for (const Stretch& stretch : course.stretches) {
+      for (int row = stretch.rows.begin; row < stretch.rows.end; ++row) {
+        Account account(rules);
+        observer.Observe(row, {}, inputs.data());
+        simulator.Step(account, 1, row);
+        observer.Observe(row + 1, simulator.View(account, row + 1), inputs.data());
+      }
+    }
+    for (const Span rows : course.validation) observer.Observe(rows.end - 1, {}, inputs.data());
+  }
+}
+
+proto::SampleRequest TinyRequest() {
+  proto::SampleRequest request;
+  request.add_agents(0);
+  request.set_settings(kTiny);
+  request.set_rows(9);
+  request.set_actions(3);
+  proto::ReplayCut& cut = *request.mutable_cut();
+  cut.set_round(1);
+  proto::TableCut& table = *cut.add_tables();
+  table.set_transitions(Pack(std::vector<Transition>(3)));
+  table.set_priorities(Pack(std::vector<float>(3, 1)));
+  cut.add_drawn(Pack(std::vector<int64_t>{0, 2}));
+  return request;
+}
+
+proto::Priorities TinyPriorities() {
+  proto::Priorities priorities;
+  priorities.set_td_errors(Pack(std::vector<float>{1, 2}));
+  return priorities;
+}
+
+void PlayRound(const proto::SampleRequest& request, const proto::Block& block,
+               const proto::Priorities& priorities) {
+  const absl::StatusOr<GroupShape> shape = ShapeOf(request);
+  if (!shape.ok() || Schedule(shape->settings).TableSize() > 10'000) return;
+  GroupTables tables(*shape);
+  if (request.has_cut() && !tables.Restore(request.cut()).ok()) return;
+  Inbox inbox(*shape, request.cut().round());
+  inbox.Add(block).IgnoreError();
+  inbox.Add(priorities).IgnoreError();
+  if (!inbox.Ready()) return;
+  const proto::Batches batches = tables.Play(inbox.Take());
+  for (const Transition& t : Unpack<Transition>(batches.transitions()).value()) {
+    Require(t.row >= 0 && t.next_row < shape->rows && t.action < shape->actions,
+            "a sample lies in the table");
+  }
+  for (const float weight : Unpack<float>(batches.weights()).value()) {
+    Require(std::isfinite(weight), "an importance weight is finite");
+  }
+}
+
+proto::Block TinyBlock() {
+  proto::Block block;
+  block.set_transitions(Pack(std::vector<Transition>(3)));
+  block.set_td_errors(Pack(std::vector<float>(3, 1)));
+  return block;
+}
+
+void RequestMessage(std::string_view input) {
+  proto::SampleRequest request;
+  if (request.ParseFromString(input)) PlayRound(request, TinyBlock(), TinyPriorities());
+}
+
+void BlockMessage(std::string_view input) {
+  proto::SampleRequest request = TinyRequest();
+  request.clear_cut();
+  if (proto::Block block; block.ParseFromString(input)) PlayRound(request, block, {});
+}
+
+void PrioritiesMessage(std::string_view input) {
+  proto::Priorities priorities;
+  if (priorities.ParseFromString(input)) PlayRound(TinyRequest(), {}, priorities);
+}
+
+void ResultMessage(std::string_view input) {
+  static const Plan kPlan = FromProto(TinyPlan()).value();
+  proto::GroupResult result;
+  if (!result.ParseFromString(input)) return;
+  ActorTotals(kPlan.settings).Add(result.actors());
+  const auto agents = AgentsOf(result.agents(), kPlan, kPlan.groups[0], 1);
+  Require(!agents.ok() || agents->at(0).diverged || agents->at(0).snapshots.size() == 13,
+          "a voter has all of its weights");
+}
+
+}  // namespace
+
+std::vector<FuzzTarget> FuzzTargets() {
+  Model model;
+  Require(ApplyToml(kTiny, "", model.settings).ok(), "the seeds' settings are sound");
+  model.bar_interval = kDay;
+  model.seen_until = 1'000'000'000;
+  model.columns = {{"return", 3}};
+  model.ensemble = {{{0, 0}, {1, 1}}, 1, {{Side::kSwing, {0}, std::vector<float>(13)}}};
+  model.long_since = {{"A", 5}};
+  const std::string file = EncodeModel(model);
+  Require(DecodeModel(file).ok() && FromProto(TinyPlan()).ok() &&
+              GroupTables(ShapeOf(TinyRequest()).value()).Restore(TinyRequest().cut()).ok(),
+          "the seeds are accepted");
+  proto::GroupResult result;
+  *result.mutable_agents() = RecordsOf({{{}, false, std::vector<float>(13), {{}}}});
+  result.add_actors()->set_transitions(1);
+
+  // Bytes that make a number huge, negative, infinite or not a number.
+  const Strings words = {"\xff", "\x7f", "\x80\x7f", "\xc0\xff", "\xff\xff\xff\x7f", "\x01", "9"};
+  return {{"model", ModelBody, {std::string(Unseal(kModel, file).value())}, words},
+          {"plan", PlanMessage, {TinyPlan().SerializeAsString()}, words, 4},
+          {"request", RequestMessage, {TinyRequest().SerializeAsString()}, words, 4},
+          {"block", BlockMessage, {TinyBlock().SerializeAsString()}, words, 2},
+          {"priorities", PrioritiesMessage, {TinyPriorities().SerializeAsString()}, words, 2},
+          {"result", ResultMessage, {result.SerializeAsString()}, words, 4}};
+}
+
+}  // namespace apex
