@@ -18,6 +18,7 @@ add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${APEX_WERROR}>:-Werror>)
 add_link_options(-Wl,--as-needed)
 
 include(cmake/dependencies.cmake)
+include(cmake/sanitizers.cmake)
 
 # Each folder is one library, and what it links is what it may use.
 function(apex_library name)

@@ -2,6 +2,7 @@
 ENV := $(CURDIR)/.env
 ASSETS := build/assets
 PYTHON := .env-checks/bin/python
+ENVIRONMENT ?= environment.yml
 JOBS ?= $(shell nproc)
 export PATH := $(ENV)/bin:$(PATH)
 
@@ -53,10 +54,16 @@ chaos: all .env-checks/installed
 soak: all .env-checks/installed
 	$(PYTHON) tests/faults/soak.py
 
-clean:
-	rm -rf build
+# The installed libraries are not instrumented, so they cannot keep containers' marks up to date.
+sanitize: export ASAN_OPTIONS = detect_container_overflow=0:detect_leaks=0
+sanitize: build-sanitize/build.ninja .env-checks/installed
+	cmake --build build-sanitize --parallel $(JOBS)
+	ctest --test-dir build-sanitize --output-on-failure --parallel $(JOBS)
 
-.env/installed: environment.yml
+clean:
+	rm -rf build build-sanitize
+
+.env/installed: $(ENVIRONMENT)
 .env-checks/installed: tests/environment.yml
 .env-peers/installed: benchmarks/environment.yml
 .env/installed .env-checks/installed .env-peers/installed:
@@ -66,7 +73,8 @@ clean:
 $(ASSETS)/plotly.min.js: tools/fetch-assets
 	tools/fetch-assets $(ASSETS)
 
-build/build.ninja: .env/installed $(ASSETS)/plotly.min.js
-	cmake --fresh -S . -B build -G Ninja -DCMAKE_PREFIX_PATH="$(ENV)" \
+build-sanitize/build.ninja: override CMAKE_OPTIONS += -DAPEX_SANITIZE=ON
+build/build.ninja build-sanitize/build.ninja: .env/installed $(ASSETS)/plotly.min.js
+	cmake --fresh -S . -B $(@D) -G Ninja -DCMAKE_PREFIX_PATH="$(ENV)" \
 	  -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-	  -DCMAKE_LINKER_TYPE=MOLD $(CMAKE_OPTIONS)
+	  -DCMAKE_LINKER_TYPE=MOLD -DAPEX_PLOTLY="$(CURDIR)/$(ASSETS)/plotly.min.js" $(CMAKE_OPTIONS)

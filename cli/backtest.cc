@@ -7,7 +7,7 @@
 #include "evaluation/model_use.h"
 #include "evaluation/results.h"
 #include "evaluation/votes_file.h"
-#include "market/reader/price_file.h"
+#include "market/features.h"
 #include "model/q_function.h"
 
 namespace apex {
@@ -37,6 +37,12 @@ absl::StatusOr<Portfolio> PortfolioToTest(const Universe& universe, const Settin
   }
   ABSL_RETURN_IF_ERROR(CheckDates(universe, span, settings, features));
   return Portfolio::Make(universe, span, settings, features);
+}
+
+absl::StatusOr<Universe> UniverseWithoutFeatures(const Paths& prices, Settings settings) {
+  DropFeatures(settings);
+  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(prices, settings));
+  return MakeUniverse(std::move(series), settings);
 }
 
 absl::Status Write(const Arguments& arguments, const Portfolio& portfolio, const Settings& settings,
@@ -89,12 +95,12 @@ absl::Status TestVotes(const Arguments& arguments) {
     return BadInput("a votes row is traded from its day's open to its close, so --votes needs ",
                     "market.style = \"intraday\"");
   }
-  if (arguments.prices.size() > 1) return BadInput("--votes takes one price file");
   // There is no validation data to choose on, so it is the authors' own.
   settings.ensemble_threshold = settings.ensemble_threshold.value_or(0.7);
-  std::vector<Bars> series(1);
-  ABSL_ASSIGN_OR_RETURN(series[0], ReadBars(arguments.prices[0], settings));
-  ABSL_ASSIGN_OR_RETURN(Universe universe, MakeUniverse(std::move(series), settings));
+  ABSL_ASSIGN_OR_RETURN(Universe universe, UniverseWithoutFeatures(arguments.prices, settings));
+  if (universe.several())
+    return BadInput(
+        "--votes takes one symbol; give its file alone, or pick it with --set data.symbol=NAME");
   const Market& market = universe.markets[0];
   ABSL_ASSIGN_OR_RETURN(FileVotes votes, FileVotes::Read(arguments.votes, market.bars, settings));
   ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio,
@@ -110,8 +116,7 @@ absl::Status TestVotes(const Arguments& arguments) {
 
 absl::Status TestPolicy(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(Settings settings, arguments.settings.Load());
-  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSeries(arguments.prices, settings));
-  ABSL_ASSIGN_OR_RETURN(Universe universe, MakeUniverse(std::move(series), settings));
+  ABSL_ASSIGN_OR_RETURN(Universe universe, UniverseWithoutFeatures(arguments.prices, settings));
   ABSL_ASSIGN_OR_RETURN(Portfolio portfolio,
                         PortfolioToTest(universe, settings, universe.calendar.all(), false));
   Results results;

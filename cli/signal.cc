@@ -31,7 +31,9 @@ absl::Status PrintSignal(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(const Universe universe,
                         UniverseForModel(arguments.prices, settings, model));
   if (holding && universe.several()) {
-    return BadInput("--position is about one symbol; pick it with --set data.symbol=NAME");
+    return BadInput(
+        "--position is about one symbol; give its file alone, or pick it with --set "
+        "data.symbol=NAME");
   }
   Json signals = Json::array();
   std::string text;

@@ -16,15 +16,21 @@ namespace fs = std::filesystem;
 absl::Status CheckRunFolderIsFree(const fs::path& path) {
   std::error_code error;
   if (!fs::exists(path, error)) return absl::OkStatus();
-  const bool begun = fs::exists(path / kCheckpointsFolder / "run", error);
-  bool free = !begun && fs::is_directory(path, error);
+  // The record comes first and the settings next. A run has begun once it has both.
+  bool free = fs::is_directory(path, error);
   for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-    const fs::path name = entry.path().filename();
+    const std::string name = entry.path().filename();
     // A volume's root has lost+found.
-    free = free && (name == kLogsFolder || name == kCheckpointsFolder || name == "lost+found");
+    free = free && (name == kLogsFolder || name == kCheckpointsFolder || name == "lost+found" ||
+                    name == absl::StrCat(kSettingsFile, ".partial"));
+  }
+  for (const fs::directory_entry& entry :
+       fs::directory_iterator(path / kCheckpointsFolder, error)) {
+    free = free && entry.path().stem().stem() == kRunRecord;
   }
   if (free) return absl::OkStatus();
-  const bool unfinished = begun && !fs::exists(path / "summary.json", error);
+  const bool unfinished = fs::exists(path / kCheckpointsFolder / kRunRecord, error) &&
+                          !fs::exists(path / "summary.json", error);
   return BadInput(path.string(), " already exists and is never overwritten; choose another --out",
                   unfinished ? ", or go on with its run by --resume" : "");
 }

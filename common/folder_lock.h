@@ -13,6 +13,7 @@ namespace apex {
 inline constexpr const char* kLogsFolder = "logs";
 inline constexpr const char* kCheckpointsFolder = "checkpoints";
 inline constexpr const char* kSettingsFile = "settings.toml";
+inline constexpr const char* kRunRecord = "run";  // Among the checkpoints.
 
 // Refuses a path that holds anything but what a run leaves when it is killed before it has begun.
 absl::Status CheckRunFolderIsFree(const std::filesystem::path& path);

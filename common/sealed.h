@@ -1,5 +1,5 @@
 // The envelope of every binary file: eight bytes that name its kind, the format's version, and the
-// CRC-32C of the body that follows. Both numbers are 32 bits, little-endian.
+// CRC-32C of that version and the body. Both numbers are 32 bits, little-endian.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,7 @@ absl::StatusOr<std::string_view> Unseal(const FileKind& kind, std::string_view f
 
 absl::Status Damaged(const FileKind& kind);
 
-// Whether `file` says that it is of a later format. That is no damage, and is not to be repaired.
+// Whether `file` is whole, and of a later format. That is no damage, and is not to be repaired.
 bool IsNewer(const FileKind& kind, std::string_view file);
 
 }  // namespace apex

@@ -86,7 +86,11 @@ absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& s
                                           Model& model) {
   ABSL_RETURN_IF_ERROR(CheckUnchanged(model.settings, settings));
   model.settings = settings;
-  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSeries(prices, settings));
+  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(prices, settings));
+  // One of the files that the model was trained on goes by the same name when it comes alone.
+  if (series.front().symbol.empty() && model.long_since.contains(NameOfFile(prices.front()))) {
+    series.front().symbol = NameOfFile(prices.front());
+  }
   const Bars& longest = *std::ranges::max_element(series, {}, &Bars::size);
   const std::string name = series.size() == 1 ? prices.front().string() : longest.symbol;
   constexpr int kRecentBars = 500;

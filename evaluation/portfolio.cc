@@ -18,7 +18,10 @@ absl::StatusOr<Portfolio> Portfolio::Make(const Universe& universe, Span dates,
     return BadInput("too few bars to test on: no symbol has two from ",
                     Describe(universe.calendar, dates));
   }
-  portfolio.sleeve_settings.market_capital /= static_cast<double>(portfolio.sleeves.size());
+  // A contract cannot be shared out, so neither is the capital that stands behind it.
+  if (settings.market_point_value == 0) {
+    portfolio.sleeve_settings.market_capital /= static_cast<double>(portfolio.sleeves.size());
+  }
   return portfolio;
 }
 

@@ -56,8 +56,9 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
             zeros({})};
   next_states_ = batch_.observations.slice(1, batch);
   next_q_ = online_pass_.q().slice(2, batch);
-  undueling_ = online_pass_.dueling().mT().div(batch).contiguous();
+  undueling_ = online_pass_.dueling().div(batch);
   d_q_ = zeros({agents, shape.actions, batch});
+  d_q_transposed_ = d_q_.mT();
   ones_ = zeros({agents, 1, batch}).fill_(1);
   gradient_ = zeros({agents, PaddedSize(shape)});
   const Towers gradients(shape, gradient_);
@@ -66,13 +67,12 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
   for (size_t i = 0; i < layers.size(); ++i) {
     Backward& layer = backward_[i];
     const int64_t outputs = layers[i].outputs;
-    layer.input = (i == 0 ? batch_.observations : online_pass_.hidden()[i - 1]).narrow(1, 0, batch);
-    // The head's is laid out as Q is, with the rows last.
-    layer.d_output = i + 1 < layers.size() ? zeros({agents, batch, outputs})
-                                           : zeros({agents, outputs, batch}).mT();
+    layer.input =
+        (i == 0 ? batch_.observations : online_pass_.outputs()[i - 1]).narrow(1, 0, batch);
+    layer.d_output = zeros({agents, batch, outputs});
     layer.d_output_transposed = layer.d_output.mT();
     layer.d_weights = gradients.weights[i];
-    layer.d_biases = gradients.biases[i].view({agents, 1, outputs});
+    layer.d_biases = gradients.biases[i];
   }
   input_penalties_ =
       input_penalties.unsqueeze(1).to(weights.device(), at::kFloat, false, /*copy=*/true);
@@ -101,7 +101,7 @@ void DqnUpdate::Backpropagate(const Towers& online) {
   at::clamp_out(d_chosen_, td_errors_, -options_.huber_delta, options_.huber_delta)
       .mul_(batch_.weights);
   d_q_.zero_().scatter_(1, batch_.actions, d_chosen_);
-  to_d_head_.Run(backward_.back().d_output_transposed, undueling_, d_q_);
+  to_d_head_.Run(backward_.back().d_output, d_q_transposed_, undueling_);
   for (size_t i = backward_.size(); i-- > 0;) {
     Backward& layer = backward_[i];
     layer.to_weights.Run(layer.d_weights, layer.d_output_transposed, layer.input);

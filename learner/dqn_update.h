@@ -98,8 +98,8 @@ class DqnUpdate {
   Batch batch_;
   at::Tensor next_states_, next_q_;  // Views of the batch, and of the online pass's Q.
   at::Tensor best_q_, best_action_, next_value_, targets_, td_errors_;
-  at::Tensor undueling_;  // The transpose of the dueling matrix, over the batch size.
-  at::Tensor d_chosen_, d_q_, ones_;
+  at::Tensor undueling_;  // The dueling matrix, over the batch size.
+  at::Tensor d_chosen_, d_q_, d_q_transposed_, ones_;
   Product to_d_head_;
   std::vector<Backward> backward_;
   at::Tensor input_penalties_, penalties_, signs_, gradient_, norm_, clip_;

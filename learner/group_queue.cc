@@ -98,6 +98,9 @@ absl::Status GroupQueue::Record(int group, proto::Report& report) {
     ABSL_RETURN_IF_ERROR(Decode(group, report.result()).status());
     store_->Put(ResultFile(group), report.result().SerializeAsString(), CutFile(group));
   } else if (!report.cut().empty()) {
+    proto::GroupCut cut;
+    if (!cut.ParseFromString(report.cut())) cut.Clear();
+    ABSL_RETURN_IF_ERROR(CheckCut(cut, *plan_, group));
     store_->Put(CutFile(group), std::move(*report.mutable_cut()));
   }
   const absl::MutexLock lock(mutex_);

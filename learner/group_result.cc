@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-
 #include "common/epsilon.h"
 #include "common/finite.h"
 #include "common/packed.h"
+#include "common/schedule.h"
 #include "model/ensemble.h"
 
 namespace apex {
@@ -40,6 +40,25 @@ absl::StatusOr<std::vector<TrainedAgent>> AgentsOf(const AgentRecords& records, 
     }
   }
   return agents;
+}
+
+absl::Status CheckCut(const proto::GroupCut& cut, const Plan& plan, int group) {
+  const Schedule schedule(plan.settings);
+  const int round = cut.replay().round();
+  const int lag = schedule.lag();
+  const auto agents = std::ssize(plan.groups[group]);
+  const size_t weights =
+      agents * sizeof(float) *
+      ShapeOf(plan.settings, plan.features.Width(), plan.groups[group].front().side).Size();
+  if (round >= lag && round < schedule.rounds() && cut.td_errors_size() == lag &&
+      cut.replay().drawn_size() == lag &&
+      cut.weights_size() == std::min(lag, schedule.rounds() - round) &&
+      std::ranges::all_of(
+          cut.weights(), [&](auto& each) { return each.size() == weights; }) &&
+      cut.replay().tables_size() == agents && cut.trainer().agents_size() == agents) {
+    return absl::OkStatus();
+  }
+  return absl::DataLossError("a checkpoint does not fit its group");
 }
 
 ActorTotals::ActorTotals(const Settings& settings) {

@@ -70,11 +70,8 @@ class Attempt {
   absl::Status Open(proto::GroupCut cut) {
     proto::SampleRequest request;
     if (cut.has_replay()) {
+      ABSL_RETURN_IF_ERROR(CheckCut(cut, plan_, group_));
       round_ = cut.replay().round();
-      if (round_ < schedule_.lag() || round_ >= schedule_.rounds() ||
-          cut.td_errors_size() != schedule_.lag() || cut.weights_size() != RoundsAhead()) {
-        return absl::DataLossError("a checkpoint does not fit its group");
-      }
       ABSL_RETURN_IF_ERROR(trainer_.Restore(cut.trainer(), round_));
       actors_.Add(cut.actors());
       request.mutable_cut()->Swap(cut.mutable_replay());
@@ -105,9 +102,9 @@ class Attempt {
   absl::Status Train() {
     for (Stopwatch watch; round_ < schedule_.rounds();) {
       proto::Batches batches;
-      links_.stall.Begin();
+      links_.stall.Begin(Stall::Doing::kWaiting);
       const bool came = samples_->Read(&batches);
-      links_.stall.End();
+      links_.stall.Begin(Stall::Doing::kTraining);
       if (!came) return BrokenOff(samples_->Finish(), kReplay);
       watch.Lap(Metrics().on_replay);
       ABSL_RETURN_IF_ERROR(TrainRound(batches));
@@ -239,6 +236,7 @@ absl::Status RunGroup(proto::Task task, const GroupLinks& links, const std::stop
       !cut.ParseFromString(std::exchange(*task.mutable_cut(), {}))) {
     return absl::DataLossError("a task does not fit the plan");
   }
+  const absl::Cleanup rest = [&] { links.stall.Begin(Stall::Doing::kNothing); };
   Attempt attempt(task, links, stop);
   ABSL_RETURN_IF_ERROR(attempt.Open(std::move(cut)));
   return attempt.Train();

@@ -2,7 +2,6 @@
 // actors, and reports to the lead.
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <stop_token>
 
@@ -12,20 +11,25 @@
 
 namespace apex {
 
-// The ticks for which a thread has been waiting for batches. Another thread counts them.
+// What a training thread is doing, and for how many ticks. Another thread counts them.
 class Stall {
  public:
-  void Begin() { ticks_ = 0; }
-  void End() { ticks_ = -1; }
+  enum class Doing : uint8_t { kNothing, kWaiting, kTraining };
 
-  // Returns the count.
-  int Tick() {
-    int ticks = ticks_;
-    return ticks >= 0 && ticks_.compare_exchange_strong(ticks, ticks + 1) ? ticks + 1 : 0;
+  void Begin(Doing doing) {
+    const absl::MutexLock lock(mutex_);
+    state_ = {doing, 0};
+  }
+
+  std::pair<Doing, int> Tick() {
+    const absl::MutexLock lock(mutex_);
+    if (state_.first != Doing::kNothing) ++state_.second;
+    return state_;
   }
 
  private:
-  std::atomic<int> ticks_ = -1;
+  absl::Mutex mutex_;
+  std::pair<Doing, int> state_ ABSL_GUARDED_BY(mutex_);
 };
 
 struct GroupLinks {

@@ -46,7 +46,7 @@ class Lead {
     ABSL_RETURN_IF_ERROR(CheckDevice(given.train_device));
     station_.Attend(folder_.id());
 
-    ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSeries(options_.prices, given));
+    ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(options_.prices, given));
     const SeriesPrints prints = PrintsOf(series);
     ABSL_RETURN_IF_ERROR(folder_.CheckPrices(prints));
     if (folder_.finished()) {

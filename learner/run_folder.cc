@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kRecord = "run";
-
 std::string Describe(const proto::SeriesPrint& print) {
   return absl::StrCat(print.bars(), " bars from ", FormatTime(print.first()), " to ",
                       FormatTime(print.last()));
@@ -55,10 +53,11 @@ absl::StatusOr<RunFolder> RunFolder::Open(const fs::path& path, bool resume, dou
   std::error_code error;
   if (resume && fs::is_directory(path / kCheckpointsFolder, error)) {
     ABSL_ASSIGN_OR_RETURN(folder.lock_, FolderLock::Take(path, "learner", lock_seconds));
-    ABSL_ASSIGN_OR_RETURN(const std::optional<std::string> body, folder.store_->Get(kRecord));
+    if (CheckRunFolderIsFree(path).ok()) return folder;
+    ABSL_ASSIGN_OR_RETURN(const std::optional<std::string> body, folder.store_->Get(kRunRecord));
     folder.resumed_ = body && folder.record_.ParseFromString(*body);
     folder.start_ -= absl::Seconds(folder.record_.seconds());
-    if (!folder.resumed_ && fs::exists(path / kSettingsFile, error)) {
+    if (!folder.resumed_) {
       return BadInput(path.string(), " has no whole record of a run in ", kCheckpointsFolder,
                       "/, so it cannot be resumed; choose another --out");
     }
@@ -132,7 +131,7 @@ absl::Status RunFolder::Begin(const Paths& prices, const SeriesPrints& prints,
   *record_.mutable_series() = prints;
   // Twice, so that there is a version before it from the start.
   for (int copy = 0; copy < 2; ++copy) {
-    store_->Put(kRecord, record_.SerializeAsString());
+    store_->Put(kRunRecord, record_.SerializeAsString());
     ABSL_RETURN_IF_ERROR(store_->Flush());
   }
   return WriteFile(path_ / kSettingsFile, CommentedToml(settings));
@@ -143,7 +142,7 @@ void RunFolder::Note(int restarts, absl::Duration interval) {
   noted_ = absl::Now();
   record_.set_restarts(record_.restarts() + restarts);
   record_.set_seconds(Seconds());
-  store_->Put(kRecord, record_.SerializeAsString());
+  store_->Put(kRunRecord, record_.SerializeAsString());
 }
 
 void RunFolder::Finish() { store_->RemoveAll(kGroupFiles); }

@@ -3,20 +3,43 @@
 #ifdef APEX_CUDA
 #include <ATen/cuda/CUDAGraph.h>
 #include <c10/cuda/CUDAGuard.h>
+
+#include <mutex>
+#include <optional>
 #endif
 
 namespace apex {
 
 #ifdef APEX_CUDA
 
+namespace {
+
+// LibTorch's graphs share state, so only one is captured or destroyed at a time.
+std::mutex graphs_mutex;
+
+// LibTorch's pool has 32 streams, and a capture would record the work of any thread that shared
+// one.
+c10::cuda::CUDAStream StreamOfThisThread(c10::Device device) {
+  const c10::cuda::CUDAGuard on_device(device);
+  thread_local cudaStream_t stream = nullptr;
+  if (stream == nullptr) C10_CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  return c10::cuda::getStreamFromExternal(stream, on_device.current_device().index());
+}
+
+}  // namespace
+
 struct StepGraph::Capture {
+  ~Capture() {
+    const std::scoped_lock lock(graphs_mutex);
+    graph.reset();
+  }
+
   int runs = 0;
-  at::cuda::CUDAGraph graph;
+  std::optional<at::cuda::CUDAGraph> graph;
 };
 
 struct OwnStream::Guard {
-  explicit Guard(c10::Device device)
-      : stream(c10::cuda::getStreamFromPool(false, device.index())) {}
+  explicit Guard(c10::Device device) : stream(StreamOfThisThread(device)) {}
   c10::cuda::CUDAStreamGuard stream;
 };
 
@@ -32,13 +55,13 @@ void StepGraph::Run() {
     if (capture_) ++capture_->runs;
     return;
   }
-  if (capture_->runs == kWarmUps) {
-    ++capture_->runs;
-    capture_->graph.capture_begin({0, 0}, cudaStreamCaptureModeThreadLocal);
+  if (!capture_->graph) {
+    const std::scoped_lock lock(graphs_mutex);
+    capture_->graph.emplace().capture_begin({0, 0}, cudaStreamCaptureModeThreadLocal);
     step_();  // It is recorded, and not carried out.
-    capture_->graph.capture_end();
+    capture_->graph->capture_end();
   }
-  capture_->graph.replay();
+  capture_->graph->replay();
 }
 
 OwnStream::OwnStream(c10::Device device) {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 
+#include "common/log.h"
 #include "common/machine.h"
 #include "learner/group_run.h"
 #include "model/q_function.h"
@@ -12,6 +13,7 @@ namespace apex {
 namespace {
 
 constexpr const char* kLead = "lead learner";
+constexpr int kRoundPatiences = 5;
 
 class TrainingThread {
  public:
@@ -115,8 +117,13 @@ absl::Status RunWorker(const Plan& plan, Station& station, const LeadDialer& dia
   const absl::MutexLock lock(mutex);
   while (!mutex.AwaitWithTimeout(absl::Condition(&settled), kTick)) {
     for (TrainingThread& trainer : trainers) {
-      if (trainer.stall().Tick() > station.role().patience_ticks())
-        outcome = Stalled(plan, station);
+      const auto [doing, ticks] = trainer.stall().Tick();
+      const int patience = station.role().patience_ticks();
+      if (doing == Stall::Doing::kWaiting && ticks > patience) outcome = Stalled(plan, station);
+      // Such a thread cannot be stopped, so the whole process has to be replaced.
+      if (ticks > kRoundPatiences * patience) {
+        ABSL_LOG(FATAL) << "a round of training has hung, or needs a longer --patience";
+      }
     }
   }
   for (std::jthread& thread : threads) thread.request_stop();

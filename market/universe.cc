@@ -10,10 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string NameOfFile(const fs::path& path) {
-  return (path.extension() == ".gz" ? path.stem() : path).stem();
-}
-
 Bars JoinTimes(const std::vector<Market>& markets) {
   Bars calendar;
   for (const Market& market : markets) {
@@ -76,7 +72,11 @@ absl::Status Universe::About(const Market& market, const absl::Status& status) c
   return several() ? Within(market.bars.symbol, status) : status;
 }
 
-absl::StatusOr<std::vector<Bars>> ReadSeries(const Paths& paths, const Settings& settings) {
+std::string NameOfFile(const fs::path& path) {
+  return (path.extension() == ".gz" ? path.stem() : path).stem();
+}
+
+absl::StatusOr<std::vector<Bars>> ReadSymbols(const Paths& paths, const Settings& settings) {
   std::map<std::string, std::pair<Bars, fs::path>> by_symbol;
   for (const fs::path& path : paths) {
     ABSL_ASSIGN_OR_RETURN(PriceFile file, ReadPriceFile(path, settings));

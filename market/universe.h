@@ -35,8 +35,11 @@ struct Universe {
   absl::Status About(const Market& market, const absl::Status& status) const;
 };
 
+// "AAPL" for data/AAPL.csv.gz
+std::string NameOfFile(const std::filesystem::path& path);
+
 // Every series in the files, by symbol. One of several that has none takes its file's name.
-absl::StatusOr<std::vector<Bars>> ReadSeries(const Paths& paths, const Settings& settings);
+absl::StatusOr<std::vector<Bars>> ReadSymbols(const Paths& paths, const Settings& settings);
 
 // See MakeMarket. Refuses series of different frequencies.
 absl::StatusOr<Universe> MakeUniverse(std::vector<Bars> series, Settings& settings);

@@ -15,17 +15,16 @@ Towers::Towers(const NetworkShape& shape, at::Tensor parameters)
     transposed_weights.push_back(weights.back().mT());
     biases.push_back(this->parameters.slice(1, layer.bias_offset(), layer.end()).unsqueeze(1));
   }
-  biases.back() = biases.back().mT();
 }
 
 ForwardPass::ForwardPass(const NetworkShape& shape, int agents, int rows, at::Device device) {
   const int actions = shape.actions;
-  for (const int width : shape.hidden) {
-    hidden_.push_back(at::empty({agents, rows, width}, device));
-    layers_.emplace_back(Product::Then::kRelu);
+  for (const Layer& layer : shape.Layers()) {
+    const bool hidden = layers_.size() < shape.hidden.size();
+    outputs_.push_back(at::empty({agents, rows, layer.outputs}, device));
+    layers_.emplace_back(hidden ? Product::Then::kRelu : Product::Then::kNothing);
   }
-  last_hidden_transposed_ = hidden_.back().mT();
-  head_ = at::empty({agents, 1 + actions, rows}, device);
+  head_transposed_ = outputs_.back().mT();
   q_ = at::empty({agents, actions, rows}, device);
   // Q = V + A - mean(A)
   dueling_ = at::cat({at::ones({actions, 1}), at::eye(actions).sub(1.0 / actions)}, 1)
@@ -34,12 +33,11 @@ ForwardPass::ForwardPass(const NetworkShape& shape, int agents, int rows, at::De
 }
 
 const at::Tensor& ForwardPass::Run(const Towers& towers, const at::Tensor& inputs) {
-  for (size_t i = 0; i < hidden_.size(); ++i) {
-    layers_[i].Run(hidden_[i], i == 0 ? inputs : hidden_[i - 1], towers.transposed_weights[i],
+  for (size_t i = 0; i < layers_.size(); ++i) {
+    layers_[i].Run(outputs_[i], i == 0 ? inputs : outputs_[i - 1], towers.transposed_weights[i],
                    towers.biases[i]);
   }
-  to_head_.Run(head_, towers.weights.back(), last_hidden_transposed_, towers.biases.back());
-  to_q_.Run(q_, dueling_, head_);
+  to_q_.Run(q_, dueling_, head_transposed_);
   return q_;
 }
 

@@ -18,34 +18,32 @@ struct Towers {
   at::Tensor parameters;
   std::vector<at::Tensor> weights;             // [agents, out, in]
   std::vector<at::Tensor> transposed_weights;  // [agents, in, out]
-  std::vector<at::Tensor> biases;              // [agents, 1, out]; the head's is [agents, out, 1].
+  std::vector<at::Tensor> biases;              // [agents, 1, out]
 };
 
 class ForwardPass {
  public:
   ForwardPass(const NetworkShape& shape, int agents, int rows, at::Device device);
 
-  // From inputs [agents, rows, inputs] to Q [agents, actions, rows]. Rows are last because a matrix
-  // product whose rows are only four wide is several times slower. The next call overwrites it.
+  // From inputs [agents, rows, inputs] to Q [agents, actions, rows]. Rows are last so that calls
+  // on Q run along them. The next call overwrites it.
   const at::Tensor& Run(const Towers& towers, const at::Tensor& inputs);
 
   // What Run returns.
   const at::Tensor& q() const { return q_; }
 
-  // Each hidden layer's output [agents, rows, width] in the last run.
-  const std::vector<at::Tensor>& hidden() const { return hidden_; }
+  // Each layer's output [agents, rows, width] in the last run. The head is last.
+  const std::vector<at::Tensor>& outputs() const { return outputs_; }
 
   // [agents, actions, 1 + actions]: Q = dueling x head.
   const at::Tensor& dueling() const { return dueling_; }
 
  private:
-  std::vector<at::Tensor> hidden_;
-  at::Tensor last_hidden_transposed_;
-  at::Tensor head_;
+  std::vector<at::Tensor> outputs_;
+  at::Tensor head_transposed_;
   at::Tensor dueling_;
   at::Tensor q_;
   std::vector<Product> layers_;
-  Product to_head_;
   Product to_q_;
 };
 

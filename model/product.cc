@@ -28,6 +28,8 @@ class Product::Kernel {
     }
     const dnnl::matmul::primitive_desc plan(Engine(), Layout(a), Layout(b), Layout(bias),
                                             Layout(out), attributes);
+    // Its reference code, for what it has no kernel for, is a hundred times slower.
+    if (std::string_view(plan.impl_info_str()).starts_with("ref")) return;
     matmul_ = dnnl::matmul(plan);
     const auto bind = [&](int role, const dnnl::memory& memory) {
       arguments_.push_back({role, memories_.emplace_back(memory).get()});
@@ -40,6 +42,8 @@ class Product::Kernel {
     }
     bind(DNNL_ARG_SCRATCHPAD, {plan.scratchpad_desc(), Engine()});
   }
+
+  bool generated() const { return static_cast<bool>(matmul_); }
 
   void Run(const std::array<const at::Tensor*, 4>& tensors) {
     for (int64_t agent = 0; agent < tensors[0]->size(0); ++agent) {
@@ -88,8 +92,8 @@ Product::~Product() = default;
 void Product::Run(at::Tensor& out, const at::Tensor& a, const at::Tensor& b,
                   const at::Tensor& bias) {
 #ifndef APEX_LIBTORCH_ONLY
-  if (out.is_cpu()) {
-    if (!kernel_) kernel_ = std::make_unique<Kernel>(out, a, b, bias, then_);
+  if (!kernel_ && out.is_cpu()) kernel_ = std::make_unique<Kernel>(out, a, b, bias, then_);
+  if (kernel_ && kernel_->generated()) {
     kernel_->Run({&out, &a, &b, &bias});
     return;
   }

@@ -21,7 +21,7 @@ class Product {
   Product& operator=(Product&&) noexcept;
   ~Product();
 
-  // All are float [agents, rows, columns]; `bias` is broadcast. The first call fixes the sizes and
+  // All are float [agents, rows, columns]; `bias` has one row. The first call fixes the sizes and
   // strides of every later one.
   void Run(at::Tensor& out, const at::Tensor& a, const at::Tensor& b, const at::Tensor& bias = {});
 

@@ -7,15 +7,33 @@
 #include <parquet/file_reader.h>
 #include <parquet/metadata.h>
 
+#include <array>
+#include <charconv>
+
 #include "market/reader/parallel.h"
 #include "market/reader/sheet_formats.h"
 
 namespace apex {
 namespace {
 
+// Several times as fast as Arrow's cast, and most of a price file is such numbers.
+template <typename Array>
+bool AppendReals(const arrow::Array& chunk, CellRun& run) {
+  if (chunk.type_id() != Array::TypeClass::type_id) return false;
+  std::array<char, 400> digits{};  // Enough for any double in full.
+  for (const auto value : static_cast<const Array&>(chunk)) {
+    char* end = digits.data();
+    if (value) end = std::to_chars(end, end + digits.size(), *value, std::chars_format::fixed).ptr;
+    run.Append({digits.data(), end});
+  }
+  return true;
+}
+
 CellRun ColumnText(const arrow::ChunkedArray& column) {
   CellRun run;
   for (const auto& chunk : column.chunks()) {
+    if (AppendReals<arrow::DoubleArray>(*chunk, run) || AppendReals<arrow::FloatArray>(*chunk, run))
+      continue;
     // A column with no text form, such as a list, is no price: it stays empty.
     const auto cast = arrow::compute::Cast(*chunk, arrow::utf8());
     const auto* text = cast.ok() ? static_cast<const arrow::StringArray*>(cast->get()) : nullptr;
@@ -37,6 +55,7 @@ absl::StatusOr<Sheet> ReadParquet(std::string_view bytes) {
   if (metadata->num_columns() == 0 || metadata->num_rows() > kMaxCells / metadata->num_columns()) {
     return BadInput("a Parquet file must have from 1 to ", kMaxCells, " cells");
   }
+  reader->set_use_threads(true);
   ABSL_ASSIGN_OR_RETURN(const auto table, FromArrow(reader->ReadTable()));
 
   Sheet sheet;

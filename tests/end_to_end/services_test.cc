@@ -156,6 +156,7 @@ TEST_F(Services, TheLeadRefusesUnsoundReportsAndOffersTheGroupAgain) {
   };
   EXPECT_EQ(attempt(welcome.run() + 1, [](auto&) {}), grpc::FAILED_PRECONDITION);
   EXPECT_EQ(attempt(welcome.run(), [](auto& r) { r.set_rounds(999); }), grpc::OUT_OF_RANGE);
+  EXPECT_EQ(attempt(welcome.run(), [](auto& r) { r.set_cut("junk"); }), grpc::DATA_LOSS);
   for (const int agents : {2, 3}) {
     EXPECT_EQ(attempt(welcome.run(),
                       [&](auto& r) {

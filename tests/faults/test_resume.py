@@ -96,7 +96,8 @@ def test_damaged_checkpoints_give_way_to_those_before_them(run, reference):
     flipped[len(flipped) // 2] ^= 1
     cut.write_bytes(flipped)
     result.write_bytes(result.read_bytes()[:100])
-    (run / "checkpoints/run").write_bytes(b"")
+    record = (run / "checkpoints/run").read_bytes()
+    (run / "checkpoints/run").write_bytes(record[:9] + b"A" + record[10:])
     done, opened = resume(run)
     assert done.returncode == 0, done.stderr
     assert f"{cut.name} is damaged" in done.stderr
@@ -105,9 +106,19 @@ def test_damaged_checkpoints_give_way_to_those_before_them(run, reference):
     assert (run / "model.apex").read_bytes() == reference
 
 
+def crc32c(data):
+    crc = 0xFFFFFFFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ 0x82F63B78 * (crc & 1)
+    return crc ^ 0xFFFFFFFF
+
+
 def test_a_checkpoint_of_a_newer_format_is_refused_and_kept(run):
     record = run / "checkpoints/run"
-    newer = record.read_bytes()[:8] + b"\x09" + record.read_bytes()[9:]
+    version = (9).to_bytes(4, "little")
+    newer = b"APEXCKPT" + version + crc32c(version + b"body").to_bytes(4, "little") + b"body"
     record.write_bytes(newer)
     done = apex("train", "--resume", run)
     assert (done.returncode, "upgrade" in done.stderr, record.read_bytes()) == (2, True, newer)
@@ -148,6 +159,15 @@ def test_a_disk_without_room_leaves_a_run_that_resumes(prices, reference, tmp_pa
     assert f"--resume {run}" in done.stderr
     assert apex("train", "--resume", run).returncode == 0
     assert (run / "model.apex").read_bytes() == reference
+
+
+def test_a_run_cut_off_before_its_settings_were_saved_starts_afresh(run, prices):
+    (run / "settings.toml").rename(run / "settings.toml.partial")
+    other = [prices, "--out", run, *SETTINGS, "--set=train.updates=10"]
+    assert apex("train", *other).returncode == 2
+    for file in run.glob("checkpoints/group-*"):
+        file.unlink()
+    assert apex("train", *other).returncode == 0
 
 
 def test_two_runs_cannot_share_a_folder(prices, tmp_path, launch):

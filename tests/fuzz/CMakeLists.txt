@@ -1,7 +1,4 @@
 # Fuzzers: our own parsers under AddressSanitizer and UBSan, steered by the compiler's coverage.
-# GCC cannot compile Abseil's tables with UBSan's null checks; AddressSanitizer sees null pointers.
-set(sanitize -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-             -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute)
 
 add_library(fuzz_engine OBJECT engine.cc)
 target_compile_options(fuzz_engine PRIVATE -O1)
@@ -21,11 +18,8 @@ function(apex_fuzzer name)
   set_source_files_properties(${program}.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   # The sanitized copies stay out of compile_commands.json, so that each file is linted once.
   set_target_properties(${program} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  # Sanitizers make GCC warn falsely, and the ordinary build has warned already.
-  target_compile_options(${program} PRIVATE ${sanitize} -fsanitize-coverage=trace-pc -O0 -g1 -w)
-  # NDEBUG_SANITIZER keeps Abseil's tables laid out as in its installed library.
-  target_compile_definitions(${program} PRIVATE _GLIBCXX_ASSERTIONS NDEBUG_SANITIZER)
-  target_link_options(${program} PRIVATE ${sanitize})
+  target_compile_options(${program} PRIVATE ${SANITIZERS} -fsanitize-coverage=trace-pc -O0)
+  target_link_options(${program} PRIVATE ${SANITIZERS})
   target_link_libraries(${program} PRIVATE fuzz_engine ${arg_LINK})
   add_dependencies(fuzzers ${program})
   add_test(NAME ${program} COMMAND ${program} --runs ${arg_RUNS})
@@ -35,3 +29,8 @@ endfunction()
 file(GLOB reader RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/market/reader/*.cc)
 apex_fuzzer(reader RUNS 2000 SOURCES ${reader}
   LINK Arrow::arrow_shared Parquet::parquet_shared ICU::uc)
+apex_fuzzer(messages RUNS 1500
+  SOURCES common/sealed.cc learner/group_result.cc market/feature_table.cc market/plan_message.cc
+          market/simulator.cc model/model_file.cc model/network_shape.cc replay_server/group_replay.cc
+          replay_server/replay_table.cc replay_server/sum_tree.cc
+  LINK apex_model)

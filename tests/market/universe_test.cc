@@ -34,7 +34,7 @@ TEST(Universe, RefusesMixedFrequenciesAndASymbolGivenTwice) {
               IsBadInput("H has bars 1 hour apart, and A 1 day"));
   const Scratch scratch;
   const fs::path file = scratch.Write("ACME.csv", ToCsv(Synthesize({.bars = 9})));
-  EXPECT_THAT(ReadSeries({file, file}, settings), IsBadInput("both hold ACME"));
+  EXPECT_THAT(ReadSymbols({file, file}, settings), IsBadInput("both hold ACME"));
 }
 
 TEST(Universe, OneSymbolsUnrealOpensMoveEveryFillToTheClose) {

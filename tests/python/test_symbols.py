@@ -54,6 +54,20 @@ def test_the_portfolio_is_the_sum_of_each_symbols_own_back_test(apex, train, tab
     assert [each["position"] for each in signals[:3]] == list(last["target"])
 
 
+def test_a_position_carried_into_the_last_walk_is_found_by_a_lone_file(apex, tmp_path):
+    files = [tmp_path / f"{name}.csv" for name in "AB"]
+    for seed, path in enumerate(files):
+        rising = ["--pattern", "none", "--drift", 0.01, "--seed", seed]
+        apex("synth", "--bars", 702, *rising, "--out", path)
+    walks = ["walk.mode=rolling", "walk.train_days=300", "walk.validation_days=120"]
+    brief = ["walk.test_days=100", "train.updates=300", "ensemble.seeds=1", "train.actors=1"]
+    apex("train", *files, "--out", tmp_path / "run", settings=walks + brief)
+    # The file ends on the last walk's first bar, so nothing but the model can say that it is long.
+    files[0].write_text("".join(files[0].read_text().splitlines(keepends=True)[:702]))
+    signal = json.loads(apex("signal", files[0], "--model", tmp_path / "run/model.apex", "--json"))
+    assert (signal["replayed_from"], signal["held"]) == (signal["time"], 1)
+
+
 @pytest.mark.parametrize(
     "settings",
     [
