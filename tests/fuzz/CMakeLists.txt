@@ -33,4 +33,4 @@ apex_fuzzer(messages RUNS 1500
   SOURCES common/sealed.cc learner/group_result.cc market/feature_table.cc market/plan_message.cc
           market/simulator.cc model/model_file.cc model/network_shape.cc replay_server/group_replay.cc
           replay_server/replay_table.cc replay_server/sum_tree.cc
-  LINK apex_model)
+  LINK apex_model absl::log_globals)

@@ -1,5 +1,7 @@
 // The decoders of the model file and of what roles send each other. Whatever one accepts is then
 // used, so that the sanitizers see any read that it should have ruled out.
+#include "absl/log/globals.h"
+#include "common/finite.h"
 #include "common/packed.h"
 #include "common/sealed.h"
 #include "learner/group_result.h"
@@ -94,13 +96,12 @@ void PlayRound(const proto::SampleRequest& request, const proto::Block& block,
   inbox.Add(priorities).IgnoreError();
   if (!inbox.Ready()) return;
   const proto::Batches batches = tables.Play(inbox.Take());
-  for (const Transition& t : Unpack<Transition>(batches.transitions()).value()) {
+  const auto transitions = Unpack<Transition>(batches.transitions());
+  for (const Transition& t : transitions.value()) {
     Require(t.row >= 0 && t.next_row < shape->rows && t.action < shape->actions,
             "a sample lies in the table");
   }
-  for (const float weight : Unpack<float>(batches.weights()).value()) {
-    Require(std::isfinite(weight), "an importance weight is finite");
-  }
+  Require(AllFinite(Unpack<float>(batches.weights()).value()), "importance weights are finite");
 }
 
 proto::Block TinyBlock() {
@@ -139,6 +140,7 @@ void ResultMessage(std::string_view input) {
 }  // namespace
 
 std::vector<FuzzTarget> FuzzTargets() {
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);  // Protobuf logs each bad string.
   Model model;
   Require(ApplyToml(kTiny, "", model.settings).ok(), "the seeds' settings are sound");
   model.bar_interval = kDay;
