@@ -1,13 +1,16 @@
 """Times the whole `apex train` command beside its peers; see docs/performance.md."""
 
 import json
+import math
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from product import ROOT, apex, summary
+from quality import TASKS, synthetic
 from workloads import BARS, WORKLOADS, Workload
 
 RUN_SECONDS = 17
@@ -52,6 +55,43 @@ def fma_peak() -> float:
     return float(result["benchmarks"][0]["flops"] * CORES)
 
 
+def seconds_to_first_update() -> float:
+    """An upper bound: the whole of a run that makes one update, with four actors."""
+    with tempfile.TemporaryDirectory() as folder:
+        prices = Path(folder) / "prices.csv"
+        apex("synth", "--bars", BARS, "--out", prices)
+        return apex("train", prices, "--out", Path(folder) / "run", settings=["train.updates=1"])
+
+
+def seconds_to_score(goal: float) -> float:
+    """Of the shortest run, doubling the updates, whose mean score on the linear task reaches it."""
+    for updates in (250 * 2**doublings for doublings in range(7)):
+        results = []
+        for seed in (1, 2, 3):
+            with tempfile.TemporaryDirectory() as folder:
+                brief = [f"train.updates={updates}"]
+                results.append(synthetic(TASKS["linear"], seed, brief, Path(folder)))
+        score, seconds = map(statistics.mean, zip(*results, strict=True))
+        if score >= goal:
+            return float(seconds)
+    return math.inf
+
+
+def checkpoint_cost() -> float:
+    """The share of throughput that cuts of full tables take, from ten times as many of them."""
+    settings = [*WORKLOADS["small"].settings(), "train.updates=20000", "replay.warm_up=262144"]
+    seconds = {1: math.inf, 1000: math.inf}
+    for every in [*seconds] * 2:
+        with tempfile.TemporaryDirectory() as folder:
+            prices, run = Path(folder) / "prices.csv", Path(folder) / "run"
+            apex("synth", "--bars", BARS, "--out", prices)
+            taken = apex(
+                "train", prices, "--out", run, "--checkpoint-every", every, settings=settings
+            )
+            seconds[every] = min(seconds[every], taken)
+    return (1 - seconds[1000] / seconds[1]) / 10
+
+
 def main() -> None:
     peak = fma_peak()
     print(
@@ -66,6 +106,9 @@ def main() -> None:
             ratios = "".join(f"{f'{p[case]:,.0f} ({ours / p[case]:.1f}x)':>22}" for p in peers)
             share = ours * workload.flops / peak
             print(f"{f'{name}, {label}':<18}{ours:12,.0f}{share:9.0%}{ratios}", flush=True)
+    print(f"Start to first update: under {seconds_to_first_update():.1f} s")
+    print(f"To a score of 0.85 on the linear task: {seconds_to_score(0.85):.1f} s")
+    print(f"Checkpoints every 10 s cost {checkpoint_cost():.1%} of the throughput")
 
 
 if __name__ == "__main__":

@@ -87,10 +87,12 @@ absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
     model.columns.push_back({column.name(), column.length()});
   }
   constexpr Time kFarthest = 10'000 * 366 * kDay;
-const auto near = [](Time time) { return -kFarthest < time && time < kFarthest; };
-if (!std::ranges::all_of(std::array{model.bar_interval, model.seen_from, model.seen_until, model.test_from}, near) ||
- !AllFinite(model.ensemble.scaling.offsets) || !AllFinite(model.ensemble.scaling.scales) ||
- message.panels_size() != std::ssize(sides) ||
+  const auto near = [](Time time) { return -kFarthest < time && time < kFarthest; };
+  if (!std::ranges::all_of(
+          std::array{model.bar_interval, model.seen_from, model.seen_until, model.test_from},
+          near) ||
+      !AllFinite(model.ensemble.scaling.offsets) || !AllFinite(model.ensemble.scaling.scales) ||
+      message.panels_size() != std::ssize(sides) ||
       message.scales_size() != message.columns_size() + 1 ||
       message.offsets_size() != message.scales_size()) {
     return Damaged(kModelFile);
@@ -103,7 +105,8 @@ if (!std::ranges::all_of(std::array{model.bar_interval, model.seen_from, model.s
         packed.weights(), voters.size() * ShapeOf(model.settings, model.Width(), sides[i]).Size());
     if (packed.side() != static_cast<int>(sides[i]) || voters.empty() || !weights.ok() ||
         !std::ranges::all_of(voters, [&](int voter) { return voter >= 0 && voter < seats; }) ||
-        !AllFinite(*weights) || std::ranges::adjacent_find(voters, std::greater_equal()) != voters.end()) {
+        !AllFinite(*weights) ||
+        std::ranges::adjacent_find(voters, std::greater_equal()) != voters.end()) {
       return Damaged(kModelFile);
     }
     model.ensemble.panels.push_back(

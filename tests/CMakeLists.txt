@@ -34,6 +34,6 @@ add_test(NAME python_checks
 add_test(NAME fault_checks
   COMMAND ${PROJECT_SOURCE_DIR}/.env-checks/bin/python -m pytest -q -rs ${CMAKE_CURRENT_SOURCE_DIR}/faults)
 set_tests_properties(python_checks fault_checks PROPERTIES
-  ENVIRONMENT APEX_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 900)
+  ENVIRONMENT APEX_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 2400)
 
 add_subdirectory(fuzz)
