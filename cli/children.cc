@@ -74,7 +74,8 @@ void Children::Sleep() {
   constexpr double kMoment = 0.05;
   absl::SleepFor(absl::Seconds(kMoment));
   for (auto& [pid, seconds] : stopped_) {
-    if ((seconds += kMoment) >= hang_seconds_) kill(pid, SIGKILL);
+    seconds += kMoment;
+    if (seconds >= hang_seconds_) kill(pid, SIGKILL);
   }
 }
 

@@ -33,8 +33,8 @@ bool SameMarket(const Bars& bars, const Json& probes) {
 
 bool SharesAMarket(const Portfolio& portfolio, const Json& probes) {
   return std::ranges::any_of(portfolio.sleeves, [&](const Sleeve& sleeve) {
-    return std::any_of(probes.begin(), probes.end(),
-                       [&](const Json& own) { return SameMarket(sleeve.market->bars, own); });
+    return std::ranges::any_of(
+        probes, [&](const Json& own) { return SameMarket(sleeve.market->bars, own); });
   });
 }
 

@@ -130,8 +130,8 @@ class DeviceFeed : public Feed {
     const at::Tensor real = whole.view(at::kFloat);
     // A field of the states, then the field after it for any next states: [agents, rows, 1].
     const int64_t states = batch.observations.size(1) / size_;
-    const auto both = [&](const at::Tensor& fields, Field field) {
-      return fields.narrow(1, field, states).reshape({agents_, -1, 1});
+    const auto both = [&](const at::Tensor& fields, Field start) {
+      return fields.narrow(1, start, states).reshape({agents_, -1, 1});
     };
     const at::Tensor places = newest_.index_select(0, both(whole, kRow).flatten())
                                   .index_select(1, column_of_)

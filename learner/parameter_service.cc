@@ -99,8 +99,11 @@ int ParameterService::FreeSlots() {
 void ParameterService::Close(const proto::Ending& ending) {
   const absl::MutexLock lock(mutex_);
   ending_ = ending;
-  mutex_.AwaitWithTimeout(
-      absl::Condition(+[](int* calls) { return *calls == 0; }, &calls_), absl::Seconds(2));
+  const auto all_gone = [this] {
+    mutex_.AssertReaderHeld();
+    return calls_ == 0;
+  };
+  mutex_.AwaitWithTimeout(absl::Condition(&all_gone), absl::Seconds(2));
 }
 
 }  // namespace apex

@@ -41,7 +41,7 @@ bool CanObserve(const Plan& plan, int64_t begin, int64_t end) {
 }
 
 absl::Status AddCourse(const proto::Course& message, Plan& plan) {
-  const absl::Status damaged = absl::DataLossError("a walk of the plan does not fit its table");
+  absl::Status damaged = absl::DataLossError("a walk of the plan does not fit its table");
   Course course;
   course.scaling = {{message.offsets().begin(), message.offsets().end()},
                     {message.scales().begin(), message.scales().end()}};

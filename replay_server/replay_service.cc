@@ -36,10 +36,16 @@ struct ReplayService::Attempt {
   // Nothing if the learner hangs up first.
   std::optional<RoundInput> AwaitRound(const grpc::ServerContext& context, Stopwatch& watch) {
     const absl::MutexLock lock(mutex);
-    const Inbox& held = inbox;
-    if (!AwaitFor(context, mutex, [&] { return held.HasPriorities(); })) return std::nullopt;
+    const auto await = [&](bool (Inbox::*holds)() const) {
+      mutex.AssertReaderHeld();
+      return AwaitFor(context, mutex, [&] {
+        mutex.AssertReaderHeld();
+        return (inbox.*holds)();
+      });
+    };
+    if (!await(&Inbox::HasPriorities)) return std::nullopt;
     watch.Lap(Metrics().on_learner);
-    if (!AwaitFor(context, mutex, [&] { return held.Ready(); })) return std::nullopt;
+    if (!await(&Inbox::Ready)) return std::nullopt;
     watch.Lap(Metrics().on_actor);
     return inbox.Take();
   }
@@ -49,6 +55,11 @@ struct ReplayService::Attempt {
 };
 
 ReplayService::ReplayService() { Metrics(); }
+
+bool ReplayService::Ended() const {
+  mutex_.AssertReaderHeld();
+  return ending_.has_value();
+}
 
 template <typename Serve>
 grpc::Status ReplayService::ForRun(const grpc::ServerContext& context, uint64_t run, Serve serve) {
@@ -75,8 +86,7 @@ grpc::Status ReplayService::Attend(grpc::ServerContext* context, const proto::At
     greeting.set_process(ThisProcess());
     writer->Write(greeting);
     const absl::MutexLock lock(mutex_);
-    const auto& ending = ending_;
-    AwaitFor(*context, mutex_, [&] { return ending.has_value(); });
+    AwaitFor(*context, mutex_, [this] { return Ended(); });
     return absl::OkStatus();
   });
 }
@@ -170,11 +180,9 @@ grpc::Status ReplayService::Finish(grpc::ServerContext* context, const proto::Fa
 
 absl::Status ReplayService::AwaitEnding(double patience) {
   const absl::MutexLock lock(mutex_);
-  const auto& ending = ending_;
-  const auto ended = [&] { return ending.has_value(); };
   for (int alone = 0; alone < TicksIn(patience); alone = calls_of_run_ > 0 ? 0 : alone + 1) {
-    mutex_.AwaitWithTimeout(absl::Condition(&ended), kTick);
-    if (ending) return *ending;
+    mutex_.AwaitWithTimeout(absl::Condition(this, &ReplayService::Ended), kTick);
+    if (ending_) return *ending_;
   }
   return absl::NotFoundError(absl::StrCat("no learner has been here for ", patience, " s"));
 }

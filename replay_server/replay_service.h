@@ -34,6 +34,8 @@ class ReplayService : public proto::Replay::Service {
  private:
   struct Attempt;
 
+  bool Ended() const;
+
   // Runs `serve` as a call of `run`, unless the caller or the run is a stranger.
   template <typename Serve>
   grpc::Status ForRun(const grpc::ServerContext& context, uint64_t run, Serve serve);

@@ -92,4 +92,9 @@ int Run(at::Device device) {
 }  // namespace
 }  // namespace apex
 
-int main(int argc, char** argv) { return apex::Run(at::Device(argc > 1 ? argv[1] : "cpu")); }
+int main(int argc, char** argv) try {
+  return apex::Run(at::Device(argc > 1 ? argv[1] : "cpu"));
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
