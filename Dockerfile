@@ -1,0 +1,34 @@
+# Any Debian image with micromamba. It only builds: the final image starts empty.
+ARG BASE=mambaorg/micromamba:2-debian12-slim
+
+FROM ${BASE} AS build
+USER root
+SHELL ["/bin/bash", "-euo", "pipefail", "-c"]
+WORKDIR /source
+RUN apt-get update -qq && apt-get install -qq --no-install-recommends busybox
+
+# The environment comes before the sources, so that a change to them does not install it again.
+ARG ENVIRONMENT=environment.yml
+# The solver asks the machine for its CUDA version, and a build has no GPU to ask.
+ARG CONDA_OVERRIDE_CUDA=12.9
+COPY tools/conda tools/make-env tools/fetch-assets tools/
+COPY ${ENVIRONMENT} /tmp/environment.yml
+RUN tools/make-env /opt/apex /tmp/environment.yml && tools/fetch-assets /build/assets
+ENV PATH=/opt/apex/bin:/opt/apex/x86_64-conda-linux-gnu/bin:$PATH
+
+COPY . .
+RUN cmake -S . -B /build -G Ninja -DAPEX_TESTS=OFF -DCMAKE_CXX_COMPILER=g++ \
+      -DCMAKE_PREFIX_PATH=/opt/apex -DCMAKE_INSTALL_PREFIX=/opt/apex \
+ && cmake --build /build --parallel "$(nproc)" --target programs \
+ && cmake --install /build --prefix /programs --strip
+RUN deploy/image/make-root /opt/apex /programs/bin /root-folder \
+ && install -D -t /programs/compose deploy/compose/*
+
+FROM scratch
+COPY --from=build /root-folder/ /
+COPY --from=build /build/assets/sp500.csv.gz /opt/apex/share/
+COPY --from=build /programs/ /opt/apex/
+ENV PATH=/opt/apex/bin:/usr/bin
+USER 65532:65532
+WORKDIR /tmp
+CMD ["apex", "--help"]
