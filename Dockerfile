@@ -14,7 +14,7 @@ ARG CONDA_OVERRIDE_CUDA=12.9
 COPY tools/conda tools/make-env tools/fetch-assets tools/
 COPY ${ENVIRONMENT} /tmp/environment.yml
 RUN tools/make-env /opt/apex /tmp/environment.yml && tools/fetch-assets /build/assets
-ENV PATH=/opt/apex/bin:/opt/apex/x86_64-conda-linux-gnu/bin:$PATH
+ENV PATH=/opt/apex/bin:$PATH
 
 COPY . .
 RUN cmake -S . -B /build -G Ninja -DAPEX_TESTS=OFF -DCMAKE_CXX_COMPILER=g++ \
@@ -31,4 +31,6 @@ COPY --from=build /programs/ /opt/apex/
 ENV PATH=/opt/apex/bin:/usr/bin
 USER 65532:65532
 WORKDIR /tmp
+# A missing library should fail the build, and not the first run.
+RUN ["apex-learner", "--version"]
 CMD ["apex", "--help"]

@@ -42,6 +42,7 @@ class Project:
             "APEX_IMAGE": image(),
             "PROMETHEUS_PORT": "0",
             "GRAFANA_PORT": "0",
+            "COMPOSE_PROGRESS": "quiet",
         }
 
     def compose(self, *arguments: str, stdin: str = "", check: bool = True) -> str:
@@ -117,7 +118,7 @@ class Project:
 def project(tmp_path: Path) -> Iterator[Project]:
     project = Project(tmp_path / "clone")
     yield project
-    print(project.compose("logs", "--tail=40", check=False))
+    print(project.compose("logs", "--tail=15", check=False))
     project.compose("down", "--volumes", "--timeout=1")
 
 
