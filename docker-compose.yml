@@ -18,7 +18,7 @@ x-role: &role
   entrypoint: [/opt/apex/compose/run-role]
   environment:
     APEX_PATIENCE: ${APEX_PATIENCE:-120}
-  restart: on-failure:10
+  restart: on-failure:3
   depends_on: &after-setup
     setup: {condition: service_completed_successfully}
   volumes: [shared:/shared]

@@ -66,6 +66,9 @@ class Project:
         wait_until("the roles exit", lambda: all(s["Status"] == "exited" for s in states()), 900)
         return {state["ExitCode"] for state in states()}
 
+    def health(self) -> set[str]:
+        return {each["State"]["Health"]["Status"] for each in self.inspect(*ROLES)}
+
     def restarts(self, *services: str) -> int:
         return sum(each["RestartCount"] for each in self.inspect(*services))
 
@@ -88,7 +91,7 @@ class Project:
         before = self.restarts(service)
         kill = f"kill -{signal} $(cat /tmp/role.pid)"
         self.compose("exec", "-T", service, "sh", "-c", kill, check=False)
-        wait_until(f"{service} is restarted", lambda: self.restarts(service) > before)
+        wait_until(f"{service} is restarted", lambda: self.restarts(service) > before, 90)
 
     def get(self, service: str, port: int, path: str) -> str:
         address = self.compose("port", service, str(port)).strip()
@@ -174,6 +177,7 @@ def test_monitoring(project: Project) -> None:
     prometheus.wait_for_data("apex_learner_validation_return != 0")
     prometheus.check_dashboard()
     prometheus.check_alerts()
+    wait_until("every role is healthy", lambda: project.health() == {"healthy"}, 60)
     for role in ROLES:
         # prometheus-cpp's own series are not ours to name.
         lines = project.metrics(role).splitlines(keepends=True)
