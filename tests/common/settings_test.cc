@@ -1,7 +1,7 @@
 #include "common/settings.h"
 
 #include "common/epsilon.h"
-#include "common/rpc.h"
+#include "common/role_options.h"
 #include "common/schedule.h"
 #include "tests/support/fixtures.h"
 
@@ -27,6 +27,16 @@ TEST(Settings, TakeBareStringsNumbersAndArrays) {
   EXPECT_EQ(s.data_columns, Strings({"close=Last", "time=1"}));
   EXPECT_EQ(s.split_train, "2015-01-01:2016-01-01");
   EXPECT_EQ(s.market_fill, Fill::kClose);
+}
+
+TEST(Settings, BareListsKeepWhatIsInBracketsTogether) {
+  for (const char* list :
+       {"RSI(14),MACD(12,26,9)", "[RSI(14), MACD(12,26,9)]", "['RSI(14)', 'MACD(12,26,9)']"}) {
+    EXPECT_EQ(With({std::string("features.indicators=") + list}).features_indicators,
+              Strings({"RSI(14)", "MACD(12,26,9)"}));
+  }
+  EXPECT_EQ(With({"features.columns=7,8"}).features_columns, Strings({"7", "8"}));
+  EXPECT_THAT(Assign("features.calendar=hour,year"), IsBadInput("hour, weekday, day, month"));
 }
 
 TEST(Settings, MistypedNameGetsTheNearest) {
@@ -94,13 +104,14 @@ TEST(Schedule, HoldsTheRatioWithinOneBlockInEveryRound) {
 }
 
 TEST(ListenAddress, MustBeOutOfReachOfOtherMachines) {
-  for (const char* near : {"unix:/tmp/a", "127.0.0.1:1", "localhost:80", "[::1]:80"}) {
-    EXPECT_OK(CheckListenAddress(near));
+  for (const char* near : {"127.0.0.1:1", "localhost:80", "[::1]:80"}) {
+    EXPECT_OK(CheckPort("--listen", near, false).status());
   }
   for (const char* far : {"0.0.0.0:80", "[::]:80", ":80", "127.0.0.1.example:80"}) {
-    EXPECT_THAT(CheckListenAddress(far), IsBadInput("TLS")) << far;
+    EXPECT_THAT(CheckPort("--listen", far, false), IsBadInput("TLS")) << far;
+    EXPECT_OK(CheckPort("--listen", far, true).status());
   }
-  EXPECT_THAT(CheckListenAddress("127.0.0.1"), IsBadInput("HOST:PORT"));
+  EXPECT_THAT(CheckPort("--listen", "127.0.0.1", false), IsBadInput("HOST:PORT"));
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ void TrainHere(const Plan& plan, GroupTrainer& trainer) {
   const Group& group = plan.groups[0];
   const Schedule schedule(plan.settings);
   BlockMaker maker(plan, group);
-  GroupTables tables(plan.settings, {0});
+  GroupTables tables({plan.settings, Ints(group.size()), plan.rows(), 3});
   RoundInput input;
   for (; input.round < schedule.rounds(); ++input.round) {
     std::ranges::copy(trainer.weights(), maker.weights().begin());
@@ -146,10 +146,53 @@ TEST(Divergence, IsNeverPublishedAndSparesTheRestOfTheGroup) {
       testing::Each(testing::Truly([](float value) { return std::isfinite(value); }));
   EXPECT_THAT(Must(poisoned.trainer.TrainRound(block.transitions, poisoned.importance)), finite);
   EXPECT_THAT(poisoned.trainer.weights(), finite);
-  const std::vector<TrainedAgent> agents = std::move(poisoned.trainer).Finish();
+  const std::vector<TrainedAgent> agents = poisoned.trainer.agents();
   EXPECT_TRUE(agents[0].diverged);
   EXPECT_TRUE(agents[0].snapshots.empty());
-  EXPECT_EQ(agents[1].snapshots, std::move(sound.trainer).Finish()[1].snapshots);
+  EXPECT_EQ(agents[1].snapshots, sound.trainer.agents()[1].snapshots);
+}
+
+// Fed from the host, and fed on `device`, over rounds that end epochs and cut the last one short.
+void ExpectFeedsAgree(const std::string& device, float tolerance) {
+  for (Strings variant :
+       {Strings{"features.open_profit=true", "network.twin=true"}, {"market.style=intraday"}}) {
+    variant.insert(variant.end(), {"features.weeks=3", "ensemble.seeds=1", "train.updates=23",
+                                   "train.round_updates=10", "train.epochs=4",
+                                   "train.batch_size=24", "train.target_period=6"});
+    Plan plan = PlanFor(Synthesize({.bars = 400, .overnight = 0.2}).bars, With(variant));
+    plan.courses[0].scaling.offsets[1] = 0.5;
+    Plan there = plan;
+    there.settings.train_device = device;
+    GroupTrainer host(plan, plan.groups[0], NoPreference);
+    GroupTrainer fed(there, there.groups[0], NoPreference, GroupTrainer::Gathering::kOnDevice);
+    TrainHere(plan, host);
+    TrainHere(there, fed);
+    const auto weights = [](const GroupTrainer& of) {
+      return std::vector(of.weights().begin(), of.weights().end());
+    };
+    EXPECT_THAT(weights(fed), testing::Pointwise(testing::FloatNear(tolerance), weights(host)));
+    EXPECT_NEAR(fed.agents()[0].epochs.at(3).td_error, host.agents()[0].epochs.at(3).td_error,
+                tolerance);
+  }
+}
+
+TEST(DeviceFeed, GivesTheHostsUpdatesExactly) { ExpectFeedsAgree("cpu", 0); }
+
+TEST(DeviceFeed, GivesTheHostsUpdatesAsACudaGraph) {
+  if (!CheckDevice("cuda").ok()) GTEST_SKIP() << "needs a CUDA build of LibTorch and a GPU";
+  ExpectFeedsAgree("cuda", 5e-3F);
+}
+
+TEST(Cut, TwoUpdatesEqualOneARestartAndOneMore) {
+  OneBlock whole;
+  OneBlock restarted;
+  const Experience block = whole.Play();
+  Must(whole.trainer.TrainRound(block.transitions, whole.importance));
+  ASSERT_OK(restarted.trainer.Restore(whole.trainer.Cut(), 1));
+  EXPECT_EQ(Must(restarted.trainer.TrainRound(block.transitions, whole.importance)),
+            Must(whole.trainer.TrainRound(block.transitions, whole.importance)));
+  EXPECT_TRUE(restarted.trainer.Cut().SerializeAsString() ==
+              whole.trainer.Cut().SerializeAsString());
 }
 
 TEST(Batches, ThatReachOutsideTheTrainingSpanAreRefused) {
@@ -171,8 +214,8 @@ TEST(Snapshots, TheBestOnValidationIsKeptOrAllAre) {
 
 TEST(WorkBoard, ASlotsNextHolderRepeatsWhatIsNotRetired) {
   WorkBoard board(2);
-  board.Post(0, 0, 0, 3, nullptr);
-  board.Post(0, 1, 3, 5, nullptr);
+  board.Post({0, 0, 0, nullptr, {}}, 0, 3);
+  board.Post({0, 0, 1, nullptr, {}}, 3, 5);
   ASSERT_EQ(board.Lease(), 0);
   EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(0, 2));
   EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(4));
@@ -182,8 +225,7 @@ TEST(WorkBoard, ASlotsNextHolderRepeatsWhatIsNotRetired) {
   ASSERT_EQ(board.Lease(), 0);
   EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(4));
   EXPECT_EQ(board.Lease(), 1);
-  EXPECT_FALSE(board.HasFreeSlot());
-  EXPECT_EQ(board.restarts(), 1);
+  EXPECT_EQ(board.FreeSlots(), 0);
 }
 
 }  // namespace
