@@ -27,7 +27,7 @@ x-role: &role
       aliases: [apex-roles]  # Prometheus finds every container by this one name.
   healthcheck:
     test: [CMD, /opt/apex/compose/check-role]
-    interval: 10s
+    interval: 20s
     timeout: 30s
 
 services:

@@ -35,6 +35,7 @@ requirements:
     - libprotobuf >=6.33,<8
     - libabseil >=20260526
     - libtorch >=2.10,<3 cpu_mkl*
+    - onednn >=3.7,<4 omp_*
     - libarrow >=22,<27
     - libparquet >=22,<27
     - prometheus-cpp >=1.3,<2

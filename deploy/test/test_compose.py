@@ -122,7 +122,7 @@ def project(tmp_path: Path) -> Iterator[Project]:
     project = Project(tmp_path / "clone")
     yield project
     print(project.compose("logs", "--tail=15", check=False))
-    project.compose("down", "--volumes", "--timeout=1")
+    project.compose("down", "--volumes", "--timeout=1", check=False)
 
 
 def test_prometheus_configuration_and_alert_rules(project: Project) -> None:

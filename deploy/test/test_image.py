@@ -17,10 +17,12 @@ def test_stays_small() -> None:
     assert int(kilobytes) * 1024 < MAX_BYTES
 
 
-# Each limit makes MKL load another of its kernel libraries, as an older processor would.
-@pytest.mark.parametrize("limit", ["AVX512", "AVX2", "SSE4_2"])
-def test_gives_the_model_of_the_checkout(limit: str, tmp_path: Path) -> None:
-    variable = f"MKL_ENABLE_INSTRUCTIONS={limit}"
-    run("env", variable, BUILD / "bin" / "apex", "train", DEMO_PRICES, "--out", tmp_path, QUICK)
+# The limits make this processor act as older ones, for which MKL opens other libraries.
+@pytest.mark.parametrize(
+    ("onednn", "mkl"), [("ALL", "AVX512"), ("AVX2", "AVX2"), ("SSE41", "SSE4_2")]
+)
+def test_gives_the_model_of_the_checkout(onednn: str, mkl: str, tmp_path: Path) -> None:
+    limits = {"ONEDNN_MAX_CPU_ISA": onednn, "MKL_ENABLE_INSTRUCTIONS": mkl}
+    run(BUILD / "bin" / "apex", "train", DEMO_PRICES, "--out", tmp_path, QUICK, env=limits)
     hint = "if .env is older than the image, delete it and build again"
-    assert train_in_image(QUICK, variable=variable) == digest(tmp_path / "model.apex"), hint
+    assert train_in_image(QUICK, env=limits) == digest(tmp_path / "model.apex"), hint

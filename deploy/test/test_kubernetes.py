@@ -112,6 +112,12 @@ def patch(kind: str, names: str, path: str, value: object) -> dict[str, Any]:
     return {"target": {"kind": kind, "name": names}, "patch": json.dumps([operation])}
 
 
+def place(jobs: str, operator: str, node: str) -> dict[str, Any]:
+    term = {"matchFields": [{"key": "metadata.name", "operator": operator, "values": [node]}]}
+    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}}
+    return patch("Job", jobs, "/spec/template/spec/affinity", {"nodeAffinity": required})
+
+
 @pytest.fixture(scope="module")
 def namespace(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
     cluster = Cluster(tmp_path_factory.mktemp("kubernetes"))
@@ -174,15 +180,17 @@ def test_a_further_learner_on_another_node(cluster: Cluster) -> None:
     prices, out = "/data/mine.csv.gz", "/data/scale-out"
     settings = "[train]\nupdates = 15000\n[ensemble]\nseeds = 24\n"
     cluster.configure(settings, PRICES=prices, OUT=out, ACTORS="4")
-    lead = {"labelSelector": {"matchLabels": {ROLE: "learner"}}}
-    terms = [lead | {"topologyKey": "kubernetes.io/hostname"}]
-    away = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": terms}}
+    cluster.open_volume()
+    node = cluster.kubectl("get", "pod", "apex-files", "--output=jsonpath={.spec.nodeName}")
+    cluster.close_volume()
     cluster.apply(
         "kubernetes/scale-out",
-        patch("Job", "apex-further-.*", "/spec/template/spec/affinity", away),
+        place("apex-(learner|replay|actor)", "In", node),
+        place("apex-further-.*", "NotIn", node),
         patch("Job", ".*learner", "/spec/template/spec/containers/0/resources/limits/cpu", 1),
     )
     assert set(cluster.outcomes().values()) == {"Complete"}
+    assert not cluster.items("pods", "--field-selector=status.phase=Failed")
     same = ["--set=train.updates=15000", "--set=ensemble.seeds=24"]
     log = (cluster.fetch_and_compare(out, prices, *same) / "logs" / "learner.log").read_text()
     trainers = re.findall(r"group \d+ was trained by (\S+)", log)
