@@ -66,14 +66,11 @@ def image() -> str:
     return "apex-trader:test"
 
 
-def train_in_image(
-    *options: str, prices: Path = DEMO_PRICES, env: Mapping[str, str] | None = None
-) -> str:
+def train_in_image(*options: str, prices: Path = DEMO_PRICES) -> str:
     """Returns the SHA-256 sum of the model from a plain `apex train`."""
     train = 'apex train "$@" --out /tmp/run >&2 && sha256sum /tmp/run/model.apex'
     inside = f"/prices/{prices.name}"
-    variables = [f"--env={name}={value}" for name, value in (env or {}).items()]
-    container = [*variables, "--rm", "--network=none", f"--volume={prices}:{inside}:ro", image()]
+    container = ["--rm", "--network=none", f"--volume={prices}:{inside}:ro", image()]
     return run("docker", "run", *container, "sh", "-c", train, "sh", inside, *options).split()[0]
 
 

@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 from support import BUILD, DEMO_PRICES, digest, image, run, train_in_image
 
-QUICK = "--set=train.updates=300"
-MAX_BYTES = 1_100_000_000
+MAX_BYTES = 750_000_000
 
 
 def test_runs_as_a_user_who_cannot_change_it() -> None:
@@ -17,12 +16,16 @@ def test_stays_small() -> None:
     assert int(kilobytes) * 1024 < MAX_BYTES
 
 
-# The limits make this processor act as older ones, for which MKL opens other libraries.
+# This also shows whether training has come to need a library that the image leaves out.
 @pytest.mark.parametrize(
-    ("onednn", "mkl"), [("ALL", "AVX512"), ("AVX2", "AVX2"), ("SSE41", "SSE4_2")]
+    "settings",
+    [
+        ["network.twin=true", "train.target_tau=0.1", "train.refit=true"],
+        ["market.style=intraday", "split.train=2010-01-01:2016-12-31", "split.test=2017-01-01:"],
+    ],
 )
-def test_gives_the_model_of_the_checkout(onednn: str, mkl: str, tmp_path: Path) -> None:
-    limits = {"ONEDNN_MAX_CPU_ISA": onednn, "MKL_ENABLE_INSTRUCTIONS": mkl}
-    run(BUILD / "bin" / "apex", "train", DEMO_PRICES, "--out", tmp_path, QUICK, env=limits)
+def test_gives_the_model_of_the_checkout(settings: list[str], tmp_path: Path) -> None:
+    options = [f"--set={each}" for each in ["train.updates=300", *settings]]
+    run(BUILD / "bin" / "apex", "train", DEMO_PRICES, "--out", tmp_path, *options)
     hint = "if .env is older than the image, delete it and build again"
-    assert train_in_image(QUICK, env=limits) == digest(tmp_path / "model.apex"), hint
+    assert train_in_image(*options) == digest(tmp_path / "model.apex"), hint
