@@ -26,7 +26,7 @@ RUN deploy/image/make-root /opt/apex /programs/bin /root-folder \
 
 FROM scratch
 COPY --from=build /root-folder/ /
-COPY --from=build /build/assets/sp500.csv.gz /opt/apex/share/
+COPY --from=build /build/assets/sp500.csv.gz /source/LICENSE /opt/apex/share/
 COPY --from=build /programs/ /opt/apex/
 ENV PATH=/opt/apex/bin:/usr/bin
 USER 65532:65532

@@ -171,7 +171,8 @@ def test_bad_settings_end_every_role_and_good_ones_then_train(project: Project) 
 
 
 def test_monitoring(project: Project) -> None:
-    project.up(*ROLES, "prometheus", APEX_OPTIONS="--set=train.updates=400000")
+    endless = "--set=train.updates=400000 --set=train.epochs=1000"
+    project.up(*ROLES, "prometheus", APEX_OPTIONS=endless)
     prometheus = project.prometheus()
     prometheus.wait_for_roles(6)
     prometheus.wait_for_data("apex_learner_validation_return != 0")

@@ -21,7 +21,7 @@ def test_stays_small() -> None:
     "settings",
     [
         ["network.twin=true", "train.target_tau=0.1", "train.refit=true"],
-        ["market.style=intraday", "split.train=2010-01-01:2016-12-31", "split.test=2017-01-01:"],
+        ["market.style=intraday", "market.fill=next_open"],
     ],
 )
 def test_gives_the_model_of_the_checkout(settings: list[str], tmp_path: Path) -> None:
