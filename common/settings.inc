@@ -7,7 +7,7 @@ APEX_SETTING(data, encoding, std::string, "utf-8", kAny,
 APEX_SETTING(data, symbol, std::string, "", kAny,
   "The symbol to use from a file that holds several.")
 APEX_SETTING(data, columns, Strings, {}, kAny,
-  "Columns that are not recognized, as role=name or role=number, such as [\"close=Last\", \"time=1\"]. Roles: time, clock, symbol, open, high, low, close, adjusted, volume.")
+  "Columns that are not recognized, as role=name or role=number, such as [\"close=Last\", \"time=1\"]. Roles: time, clock, symbol, open, high, low, close, adjusted, volume. \"close=*\" takes each column for the closes of the symbol that heads it.")
 APEX_SETTING(data, date_format, std::string, "", kAny,
   "The order of an ambiguous date: dmy, mdy or ymd, or a strptime format such as %d/%m/%Y.")
 APEX_SETTING(data, decimal, std::optional<Decimal>, {}, kAny,

@@ -37,9 +37,8 @@ absl::StatusOr<Ensemble> Examiner::Assemble(const std::vector<TrainedAgent>& age
       panel.weights.insert(panel.weights.end(), trained.snapshots.begin(), trained.snapshots.end());
     }
     if (panel.voters.empty()) {
-      return absl::FailedPreconditionError(absl::StrCat("every ", NameOf(side), " agent of walk ",
-                                                        walk_ + 1,
-                                                        " diverged; lower train.learning_rate"));
+      return BadInput("every ", NameOf(side), " agent of walk ", walk_ + 1,
+                      " diverged; lower train.learning_rate");
     }
   }
   return ensemble;

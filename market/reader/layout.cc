@@ -16,6 +16,7 @@ namespace apex {
 namespace {
 
 constexpr int kRowsSampled = 400;
+constexpr int kEveryColumn = -2;  // The close under data.columns = ["close=*"], until it is found.
 
 // Whether most of the values in a sample of the column pass `test`.
 bool Mostly(const Cells& cells, auto test) {
@@ -119,9 +120,13 @@ absl::StatusOr<Layout> ApplySettings(const Row& names, std::span<const int> cand
       return BadInput("data.columns takes role=name, not \"", text, "\"; the roles are ",
                       absl::StrJoin(kRoleNames, ", "));
     }
-    ABSL_ASSIGN_OR_RETURN(
-        layout.columns[role - kRoleNames.begin()],
-        FindNamed(names, candidates, absl::StripAsciiWhitespace(parts.second), "data.columns"));
+    int& column = layout.columns[role - kRoleNames.begin()];
+    const std::string_view name = absl::StripAsciiWhitespace(parts.second);
+    if (*role == NameOf(Role::kClose) && name == "*") {
+      column = kEveryColumn;
+    } else {
+      ABSL_ASSIGN_OR_RETURN(column, FindNamed(names, candidates, name, "data.columns"));
+    }
   }
   for (const std::string& name : settings.features_columns) {
     ABSL_ASSIGN_OR_RETURN(const int column, FindNamed(names, candidates, name, "features.columns"));
@@ -143,8 +148,9 @@ class Finder {
       : sheet_(sheet), names_(names), known_(known), layout_(std::move(layout)) {}
 
   // Gives roles to columns among `candidates`.
-  absl::StatusOr<Layout> Find(std::span<const int> candidates) {
+  absl::StatusOr<std::vector<Layout>> Find(std::span<const int> candidates) {
     ABSL_RETURN_IF_ERROR(FindTime(candidates));
+    if (layout_[Role::kClose] == kEveryColumn) return OneForEachColumn(candidates);
     for (const Role role : {Role::kSymbol, Role::kOpen, Role::kHigh, Role::kLow, Role::kClose,
                             Role::kAdjusted, Role::kVolume}) {
       if (layout_[role] >= 0) continue;
@@ -157,7 +163,7 @@ class Finder {
     }
     if (layout_[Role::kClose] < 0) FindByPlace(candidates);
     if (layout_[Role::kClose] < 0) return NotFound(Role::kClose);
-    return layout_;
+    return std::vector{layout_};
   }
 
  private:
@@ -168,7 +174,32 @@ class Finder {
   absl::Status NotFound(Role role) const {
     return BadInput("cannot tell which column holds the ", NameOf(role), ", among ",
                     absl::StrJoin(names_, ", "), "; name it with --set data.columns=", NameOf(role),
-                    "=NAME (or its number)");
+                    "=NAME (or its number)",
+                    role == Role::kClose ? ", or 'close=*' if each column is a symbol's" : "");
+  }
+
+  // The columns of numbers that have no use yet.
+  std::vector<int> SpareNumbers(std::span<const int> candidates) const {
+    std::vector<int> spare;
+    for (const int column : candidates) {
+      const bool index = column < layout_[Role::kTime] && CountsRows(column);
+      if (Free(column) && !index && !IsUsers(column) &&
+          Mostly(sheet_.columns[column], LooksLikeNumber)) {
+        spare.push_back(column);
+      }
+    }
+    return spare;
+  }
+
+  absl::StatusOr<std::vector<Layout>> OneForEachColumn(std::span<const int> candidates) const {
+    std::vector<Layout> layouts;
+    for (const int column : SpareNumbers(candidates)) {
+      Layout& layout = layouts.emplace_back(layout_);
+      layout[Role::kClose] = column;
+      if (layout.ticker.empty()) layout.ticker = names_[column];
+    }
+    if (layouts.empty()) return BadInput("data.columns has close=*, but no column holds prices");
+    return layouts;
   }
 
   // The cells count for more than the name: "Time" may be a date, and "Price" heads yfinance's.
@@ -230,14 +261,8 @@ class Finder {
   // A lone column of numbers is the close. Without names, four or more are open, high, low, close
   // and volume, provided that the highs and lows bear it out.
   void FindByPlace(std::span<const int> candidates) {
-    std::vector<int> numeric;
-    for (const int column : candidates) {
-      const bool index = column < layout_[Role::kTime] && CountsRows(column);
-      if (Free(column) && !index && !IsUsers(column) && !IsDecoy(names_[column]) &&
-          Mostly(sheet_.columns[column], LooksLikeNumber)) {
-        numeric.push_back(column);
-      }
-    }
+    std::vector<int> numeric = SpareNumbers(candidates);
+    std::erase_if(numeric, [&](int column) { return IsDecoy(names_[column]); });
     // A LOW with no high is a retailer's ticker, and no sign of what the other column holds.
     if ((layout_[Role::kLow] < 0) != (layout_[Role::kHigh] < 0)) return;
     if (numeric.size() == 1) layout_[Role::kClose] = numeric.front();
@@ -316,7 +341,8 @@ absl::StatusOr<std::vector<Layout>> FindLayouts(const Sheet& sheet, const Settin
     columns.insert(columns.end(), shared.begin(), shared.end());
     ABSL_ASSIGN_OR_RETURN(Layout given, ApplySettings(names, columns, settings));
     given.ticker = ticker;
-    ABSL_ASSIGN_OR_RETURN(layouts.emplace_back(), Finder(sheet, names, known, given).Find(columns));
+    ABSL_ASSIGN_OR_RETURN(const auto found, Finder(sheet, names, known, given).Find(columns));
+    layouts.insert(layouts.end(), found.begin(), found.end());
   }
   return layouts;
 }

@@ -1,6 +1,7 @@
 // Delimited text: finds the delimiter and the first row of data.
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "market/reader/column_names.h"
 #include "market/reader/number_text.h"
 #include "market/reader/sheet_formats.h"
@@ -11,6 +12,7 @@
 namespace apex {
 namespace {
 
+constexpr int kFewestDateDigits = 4;
 constexpr size_t kLinesSampled = 200;
 constexpr size_t kBytesSampled = 16 * kMaxLineBytes;
 
@@ -39,6 +41,23 @@ bool HoldsData(const Row& row, bool under_names) {
   return under_names ? values >= 2 || times == 1 : times >= 1 && values >= 2;
 }
 
+// Whether `row` is like the row of data under it, but for a date that is mistyped or that a
+// spreadsheet wrote as #VALUE!. It is then no title, and must not be passed over as one.
+bool IsDamagedData(const Row& row, const Row& data) {
+  if (row.size() != data.size()) return false;
+  bool priced = false;
+  bool damaged = false;
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (LooksLikeNumber(row[i])) {
+      priced = priced || LooksLikeNumber(data[i]);
+    } else if (LooksLikeTime(data[i])) {
+      damaged = damaged || row[i].starts_with('#') ||
+                std::ranges::count_if(row[i], absl::ascii_isdigit) >= kFewestDateDigits;
+    }
+  }
+  return priced && damaged;
+}
+
 struct Reading {
   char delimiter = ',';
   std::vector<Row> rows;
@@ -65,6 +84,7 @@ Reading ReadWith(char delimiter, const std::vector<std::string_view>& lines) {
   if (named && first == names + 1 && first != rows.end() && NamesTickers(*first)) {
     first = std::find_if(first + 1, rows.end(), holds_data);
   }
+  while (first != rows.begin() && first != rows.end() && IsDamagedData(first[-1], *first)) --first;
   reading.first_data = first - rows.begin();
   reading.score = static_cast<int>(std::count_if(first, rows.end(), holds_data));
   if (named && reading.score > 0) reading.score += kLinesSampled;

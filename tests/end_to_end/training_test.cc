@@ -167,7 +167,8 @@ TEST_F(Training, WeightsLargerThanFourMebibytesTravel) {
 TEST_F(Training, FailsWhenEveryAgentDiverges) {
   const Finished run = Apex({"train", Prices(Synthesize({.bars = 400})), "--out", scratch_ / "run"},
                             Quick({"train.learning_rate=1e25"}));
-  EXPECT_EQ(run.status, 1);
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, testing::Not(HasSubstr("--resume")));
   EXPECT_THAT(run.err, HasSubstr("seed 2 diverged, and does not vote"));
   EXPECT_THAT(run.err, HasSubstr("every swing agent of walk 1 diverged"));
   EXPECT_FALSE(fs::exists(scratch_ / "run/model.apex"));
