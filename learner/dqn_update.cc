@@ -20,10 +20,10 @@ namespace {
 // size.
 int64_t PaddedSize(const NetworkShape& shape) { return (shape.TowerSize() + 63) / 64 * 64; }
 
-Towers CopyTower(const NetworkShape& shape, const at::Tensor& weights, int tower) {
+TorchTowers CopyTower(const NetworkShape& shape, const at::Tensor& weights, int tower) {
   const at::Tensor padded = at::zeros({weights.size(0), PaddedSize(shape)}, weights.options());
   padded.narrow(1, 0, shape.TowerSize()).copy_(weights.chunk(shape.towers, 1)[tower]);
-  return {shape, padded};
+  return {shape, padded, padded.size(0), padded.stride(0)};
 }
 
 }  // namespace
@@ -33,10 +33,11 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
     : options_(options),
       twin_(shape.towers == 2),
       tower_size_(shape.TowerSize()),
+      backend_{weights.device()},
       towers_{CopyTower(shape, weights, 0), CopyTower(shape, weights, shape.towers - 1)},
-      online_pass_(shape, static_cast<int>(weights.size(0)),
-                   options.batch_size * (options.bootstraps ? 2 : 1), weights.device()),
-      target_pass_(shape, static_cast<int>(weights.size(0)), options.batch_size, weights.device()) {
+      online_pass_(backend_, shape, weights.size(0),
+                   int64_t{options.batch_size} * (options.bootstraps ? 2 : 1)),
+      target_pass_(backend_, shape, weights.size(0), options.batch_size) {
   const int64_t agents = weights.size(0);
   const int64_t batch = options.batch_size;
   const auto zeros = [&](at::IntArrayRef sizes) { return at::zeros(sizes, weights.options()); };
@@ -61,7 +62,7 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
   d_q_transposed_ = d_q_.mT();
   ones_ = zeros({agents, 1, batch}).fill_(1);
   gradient_ = zeros({agents, PaddedSize(shape)});
-  const Towers gradients(shape, gradient_);
+  const TorchTowers gradients(shape, gradient_, agents, gradient_.stride(0));
   const std::vector<Layer> layers = shape.Layers();
   backward_.resize(layers.size());
   for (size_t i = 0; i < layers.size(); ++i) {
@@ -86,7 +87,7 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
 //
 //   target = return + discount * Q_target(s', argmax_a Q_online(s', a))
 //   error  = Q_online(s, a) - target
-void DqnUpdate::ComputeTdErrors(const Towers& online, const Towers& target) {
+void DqnUpdate::ComputeTdErrors(const TorchTowers& online, const TorchTowers& target) {
   const at::Tensor& q = online_pass_.Run(online, batch_.observations);
   if (options_.bootstraps) {
     at::max_out(best_q_, best_action_, next_q_, 1, true);
@@ -97,7 +98,7 @@ void DqnUpdate::ComputeTdErrors(const Towers& online, const Towers& target) {
 }
 
 // The gradient of mean(weight * Huber(error)). Huber's derivative is the error, clamped.
-void DqnUpdate::Backpropagate(const Towers& online) {
+void DqnUpdate::Backpropagate(const TorchTowers& online) {
   at::clamp_out(d_chosen_, td_errors_, -options_.huber_delta, options_.huber_delta)
       .mul_(batch_.weights);
   d_q_.zero_().scatter_(1, batch_.actions, d_chosen_);
@@ -113,7 +114,7 @@ void DqnUpdate::Backpropagate(const Towers& online) {
   }
 }
 
-void DqnUpdate::Penalize(const Towers& online) {
+void DqnUpdate::Penalize(const TorchTowers& online) {
   at::sign_out(signs_, online.weights.front());
   backward_.front().d_weights.addcmul_(signs_,
                                        at::mul_out(penalties_, input_penalties_, batch_.l1));
@@ -126,7 +127,7 @@ void DqnUpdate::Clip() {
 }
 
 const at::Tensor& DqnUpdate::Step(int tower) {
-  const Towers& online = towers_[tower];
+  const TorchTowers& online = towers_[tower];
   ComputeTdErrors(online, towers_[1 - tower]);
   Backpropagate(online);
   Penalize(online);

@@ -10,10 +10,13 @@
 #include <array>
 #include <vector>
 
+#include "learner/torch_backend.h"
 #include "learner/update_vitals.h"
 #include "model/dueling_network.h"
 
 namespace apex {
+
+using TorchTowers = Towers<TorchBackend>;
 
 struct UpdateOptions {
   int batch_size = 0;
@@ -79,28 +82,29 @@ class DqnUpdate {
     at::Tensor input;                          // The states' rows alone: [agents, batch, in].
     at::Tensor d_output, d_output_transposed;  // [agents, batch, out], and [agents, out, batch].
     at::Tensor d_weights, d_biases;            // Views of the gradient.
-    Product to_weights, to_biases, to_input;
+    TorchProduct to_weights, to_biases, to_input;
   };
 
-  void ComputeTdErrors(const Towers& online, const Towers& target);
-  void Backpropagate(const Towers& online);
-  void Penalize(const Towers& online);
+  void ComputeTdErrors(const TorchTowers& online, const TorchTowers& target);
+  void Backpropagate(const TorchTowers& online);
+  void Penalize(const TorchTowers& online);
   void Clip();
 
   UpdateOptions options_;
   bool twin_;
   int64_t tower_size_;
-  std::array<Towers, 2> towers_;  // Online and target, or the twins.
+  TorchBackend backend_;
+  std::array<TorchTowers, 2> towers_;  // Online and target, or the twins.
   std::array<AdamState, 2> adam_;
-  ForwardPass online_pass_;
-  ForwardPass target_pass_;
+  ForwardPass<TorchBackend> online_pass_;
+  ForwardPass<TorchBackend> target_pass_;
 
   Batch batch_;
   at::Tensor next_states_, next_q_;  // Views of the batch, and of the online pass's Q.
   at::Tensor best_q_, best_action_, next_value_, targets_, td_errors_;
   at::Tensor undueling_;  // The dueling matrix, over the batch size.
   at::Tensor d_chosen_, d_q_, d_q_transposed_, ones_;
-  Product to_d_head_;
+  TorchProduct to_d_head_;
   std::vector<Backward> backward_;
   at::Tensor input_penalties_, penalties_, signs_, gradient_, norm_, clip_;
 };

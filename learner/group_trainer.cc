@@ -1,5 +1,6 @@
 #include "learner/group_trainer.h"
 
+#include <ATen/Parallel.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/zeros.h>
 #include <c10/core/InferenceMode.h>
@@ -45,6 +46,7 @@ GroupTrainer::GroupTrainer(const Plan& plan, const Group& group, Validator valid
       settings_(plan.settings),
       validator_(std::move(validator)),
       error_sums_(group.size()) {
+  at::set_num_threads(1);  // As PrepareComputeThread does for oneDNN.
   const c10::InferenceMode no_autograd;
   const NetworkShape shape = ShapeOf(settings_, plan.features.Width(), group.front().side);
   std::vector<float> penalties;

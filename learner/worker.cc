@@ -6,7 +6,7 @@
 #include "common/log.h"
 #include "common/machine.h"
 #include "learner/group_run.h"
-#include "model/q_function.h"
+#include "model/cpu_product.h"
 #include "proto/lead.grpc.pb.h"
 
 namespace apex {

@@ -4,22 +4,12 @@
 #include <vector>
 
 #include "common/settings.h"
-#include "market/actions.h"
 #include "market/course.h"
+#include "market/groups.h"
 #include "market/universe.h"
 #include "market/walks.h"
 
 namespace apex {
-
-struct Agent {
-  int number;  // In the run. With train.seed, it decides the agent's random numbers.
-  int walk;
-  Side side;
-  int seed;  // From 0, among those of its walk and side.
-};
-
-// Agents that are stacked into one update. They have equally many actions.
-using Group = std::vector<Agent>;
 
 // The table has one symbol's rows after another's. Each symbol's stop where the last validation
 // span does, so no process but the lead holds a row of the last test span.
@@ -38,8 +28,6 @@ struct Plan : MarketTable {
 // `walks` are on the universe's calendar.
 absl::StatusOr<Plan> MakePlan(const Universe& universe, const std::vector<Walk>& walks,
                               const Settings& settings);
-
-std::vector<Group> FormGroups(int walks, const Settings& settings);
 
 // The rows that a test or a validation on `dates` can trade in `market`. There are none, or at
 // least two.

@@ -1,55 +1,30 @@
 #include "model/q_function.h"
 
-#include <ATen/Context.h>
-#include <ATen/Parallel.h>
-#include <ATen/ops/zeros.h>
-#include <c10/core/InferenceMode.h>
-
-#include "model/dueling_network.h"
-
 namespace apex {
 
-void PrepareComputeThread() {
-  at::set_num_threads(1);
-  at::Context::setFlushDenormal(true);
-}
-
-struct QFunction::Tensors {
-  at::Tensor weights;
-  at::Tensor inputs;
-  std::vector<Towers> towers;
-  std::vector<ForwardPass> passes;
-};
-
 QFunction::QFunction(const NetworkShape& shape, int networks, int rows, Inputs inputs)
-    : tensors_(std::make_unique<Tensors>()),
-      rows_(rows),
-      input_size_(shape.inputs),
-      actions_(shape.actions) {
-  const c10::InferenceMode no_autograd;
-  tensors_->weights = at::zeros({networks, shape.Size()});
-  tensors_->inputs = at::zeros({inputs == Inputs::kShared ? 1 : networks, rows, shape.inputs})
-                         .expand({networks, rows, shape.inputs});
-  inputs_ = tensors_->inputs.data_ptr<float>();
-  for (const at::Tensor& tower : tensors_->weights.chunk(shape.towers, 1)) {
-    tensors_->towers.emplace_back(shape, tower);
-    tensors_->passes.emplace_back(shape, networks, rows, at::kCPU);
+    : weights_(backend_.Make({networks, 1, shape.Size()})),
+      inputs_(backend_.Make({inputs == Inputs::kShared ? 1 : networks, rows, shape.inputs})) {
+  if (inputs == Inputs::kShared) {
+    inputs_.sizes[0] = networks;
+    inputs_.strides[0] = 0;
   }
-}
-
-QFunction::~QFunction() = default;
-
-std::span<float> QFunction::weights() {
-  return {tensors_->weights.data_ptr<float>(), static_cast<size_t>(tensors_->weights.numel())};
+  for (int tower = 0; tower < shape.towers; ++tower) {
+    const Matrices own = CpuBackend::View(weights_, tower * shape.TowerSize(),
+                                          {networks, 1, shape.TowerSize()}, weights_.strides);
+    towers_.emplace_back(shape, own, networks, shape.Size());
+    passes_.emplace_back(backend_, shape, networks, rows);
+  }
+  q_ = passes_.front().q();
 }
 
 void QFunction::Evaluate() {
-  const c10::InferenceMode no_autograd;
-  Tensors& t = *tensors_;
-  const at::Tensor& q = t.passes[0].Run(t.towers[0], t.inputs);
+  passes_[0].Run(towers_[0], inputs_);
+  if (towers_.size() == 1) return;
   // The mean of twins ranks actions as their sum does, and stays on the scale of the returns.
-  if (t.towers.size() == 2) q.lerp_(t.passes[1].Run(t.towers[1], t.inputs), 0.5);
-  q_ = q.const_data_ptr<float>();
+  const float* twin = passes_[1].Run(towers_[1], inputs_).data;
+  std::transform(q_.data, q_.data + q_.sizes[0] * q_.strides[0], twin, q_.data,
+                 [](float a, float b) { return (a + b) / 2; });
 }
 
 }  // namespace apex

@@ -1,56 +1,53 @@
-// Q-values on the CPU for a stack of networks, through plain arrays, so that callers need no
-// LibTorch header. The number of rows is fixed: a row's result then never depends on its company.
+// Q-values on the CPU for a stack of networks, through plain arrays. The number of rows is fixed: a
+// row's result then never depends on its company.
 #pragma once
 
-#include <memory>
 #include <span>
+#include <vector>
 
-#include "model/network_shape.h"
+#include "model/cpu_backend.h"
+#include "model/dueling_network.h"
 
 namespace apex {
-
-// Keeps LibTorch on the calling thread, so that results do not depend on the cores, and flushes
-// denormals. Every thread that computes calls this first.
-void PrepareComputeThread();
 
 class QFunction {
  public:
   enum class Inputs : uint8_t { kOwn, kShared };
 
   QFunction(const NetworkShape& shape, int networks, int rows, Inputs inputs);
-  ~QFunction();
 
   // [network][shape.Size()]
-  std::span<float> weights();
+  std::span<float> weights() {
+    return {weights_.data, static_cast<size_t>(weights_.sizes[0] * weights_.strides[0])};
+  }
 
-  // Where to write a row's observation. With shared inputs there is only network 0's.
+  // Where to write a row's observation. With shared inputs, every network has the same.
   float* input(int network, int row) {
-    return inputs_ + (static_cast<ptrdiff_t>(network) * rows_ + row) * input_size_;
+    return inputs_.data + network * inputs_.strides[0] + row * inputs_.strides[1];
   }
 
   void Evaluate();
 
   float Q(int network, int row, int action) const {
-    return q_[(static_cast<ptrdiff_t>(network) * actions_ + action) * rows_ + row];
+    return q_.data[network * q_.strides[0] + action * q_.strides[1] + row];
   }
 
   // The first of equals.
   int BestAction(int network, int row) const {
     int best = 0;
-    for (int action = 1; action < actions_; ++action) {
+    for (int action = 1; action < q_.sizes[1]; ++action) {
       if (Q(network, row, action) > Q(network, row, best)) best = action;
     }
     return best;
   }
 
  private:
-  struct Tensors;
-  std::unique_ptr<Tensors> tensors_;
-  int rows_;
-  int input_size_;
-  int actions_;
-  float* inputs_;
-  const float* q_ = nullptr;
+  CpuBackend backend_;
+  Matrices weights_;
+  Matrices inputs_;
+  Matrices q_;
+  std::vector<Towers<CpuBackend>> towers_;
+  std::vector<ForwardPass<CpuBackend>> passes_;
 };
 
 }  // namespace apex

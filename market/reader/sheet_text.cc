@@ -84,7 +84,8 @@ Reading ReadWith(char delimiter, const std::vector<std::string_view>& lines) {
   if (named && first == names + 1 && first != rows.end() && NamesTickers(*first)) {
     first = std::find_if(first + 1, rows.end(), holds_data);
   }
-  while (first != rows.begin() && first != rows.end() && IsDamagedData(first[-1], *first)) --first;
+  const auto sound = first;
+  while (sound != rows.end() && first != rows.begin() && IsDamagedData(first[-1], *sound)) --first;
   reading.first_data = first - rows.begin();
   reading.score = static_cast<int>(std::count_if(first, rows.end(), holds_data));
   if (named && reading.score > 0) reading.score += kLinesSampled;

@@ -70,7 +70,9 @@ int Seconds(const std::array<int, 3>& fields) {
 // Z, UTC, +01:00, GMT-0500. A name such as EST is the file's own clock, and is passed over.
 std::optional<int> ParseZone(std::string_view text) {
   SkipBlanks(text);
-  if (Take(text, absl::ascii_isupper).size() > 4) return std::nullopt;
+  const std::string_view name = Take(text, absl::ascii_isupper);
+  // Any other single letter is a slip, as in 10:3O, or changes the hour, as in 4:00P.
+  if (name.size() > 4 || (name.size() == 1 && name != "Z")) return std::nullopt;
   if (text.empty()) return 0;
   const bool west = absl::ConsumePrefix(&text, "-");
   if (!west && !absl::ConsumePrefix(&text, "+")) return std::nullopt;

@@ -210,10 +210,11 @@ TEST(PriceFile, SeveralSymbolsNeedAChoice) {
 }
 
 TEST(PriceFile, ATableOfClosesIsReadOnceItIsSaidToBeOne) {
-  const std::string text = ",Date,MA,LOW,VIX,GONE\n0,2020-01-13,1,2,9,\n1,2020-01-14,3,,9,\n2,2020-01-15,4,5,9,\n";
+  const std::string text =
+      ",Date,MA,LOW,VIX,GONE\n0,2020-01-13,1,2,9,\n1,2020-01-14,3,,9,\n2,2020-01-15,4,5,9,\n";
   const Scratch scratch;
-  const PriceFile file = Must(ReadPriceFile(scratch.Write("closes.csv", text),
-                                            With({"data.columns=close=*", "features.columns=VIX"})));
+  const PriceFile file = Must(ReadPriceFile(
+      scratch.Write("closes.csv", text), With({"data.columns=close=*", "features.columns=VIX"})));
   ASSERT_EQ(file.series.size(), 2);
   EXPECT_EQ(file.series[0].symbol, "MA");
   EXPECT_THAT(file.series[0].close, testing::ElementsAre(1, 3, 4));
@@ -224,9 +225,12 @@ TEST(PriceFile, ATableOfClosesIsReadOnceItIsSaidToBeOne) {
 }
 
 TEST(PriceFile, ADamagedDateIsRefusedInTheFirstRowToo) {
-  for (const std::string date : {"2020-01-1O", "2020-13-45", "Jna 13 2020", "#VALUE!"}) {
-    EXPECT_THAT(Read("Date,Close\n" + date + ",10\n2020-01-14,11\n2020-01-15,12\n"), IsBadInput("line 2"));
-    EXPECT_THAT(Read(date + ",10\n" + date + ",10\n2020-01-14,11\n2020-01-15,12\n2020-01-16,13\n"), IsBadInput("line 1"));
+  for (const std::string date : {"2020-01-1O", "2020-01-13 10:3O", "2020-01-13 4:00P", "2020-13-45",
+                                 "Jna 13 2020", "#VALUE!"}) {
+    EXPECT_THAT(Read("Date,Close\n" + date + ",10\n2020-01-14,11\n2020-01-15,12\n"),
+                IsBadInput("line 2"));
+    EXPECT_THAT(Read(date + ",10\n" + date + ",10\n2020-01-14,11\n2020-01-15,12\n2020-01-16,13\n"),
+                IsBadInput("line 1"));
   }
   for (const std::string title : {"Rows,2", "Date,7203", ",0", "Unnamed: 0,0"}) {
     EXPECT_EQ(Must(Read(title + "\n2020-01-14,11\n2020-01-15,12\n")).size(), 2) << title;
