@@ -16,6 +16,8 @@ from workloads import BARS, WORKLOADS, Workload
 RUN_SECONDS = 17
 CORES = len(os.sched_getaffinity(0))
 PEERS = {"sb3": "Stable-Baselines3", "rllib": "RLlib", "torch": "PyTorch's update"}
+# Open profit as an input rules out the table of target values, as a long file would.
+CASES = [("one agent", 1, False), ("population", 8, False), ("no table", 8, True)]
 
 
 def output(*command: object) -> str:
@@ -34,7 +36,7 @@ def peer_rates(peer: str, workload: str) -> tuple[float, float]:
     return max(one, every), one * CORES
 
 
-def our_rate(workload: Workload, agents: int) -> float:
+def our_rate(workload: Workload, agents: int, open_profit: bool) -> float:
     """Learned samples per second of the whole command, in a run of at least 15 s."""
     updates = 2**22 // (agents * workload.batch)
     while True:
@@ -42,7 +44,8 @@ def our_rate(workload: Workload, agents: int) -> float:
             prices, run = Path(folder) / "prices.csv", Path(folder) / "run"
             apex("synth", "--bars", BARS, "--out", prices)
             size = [f"train.updates={updates}", f"ensemble.seeds={agents}"]
-            seconds = apex("train", prices, "--out", run, settings=workload.settings() + size)
+            settings = workload.settings(open_profit) + size
+            seconds = apex("train", prices, "--out", run, settings=settings)
             training = summary(run)["training"]
         if seconds >= 15:
             return float(training["learned_samples"] / seconds)
@@ -101,10 +104,10 @@ def main() -> None:
     print(f"{'Workload':<18}{'Apex Trader':>12}{'Of peak':>9}{names}")
     for name, workload in WORKLOADS.items():
         peers = [peer_rates(peer, name) for peer in PEERS]
-        for case, (label, agents) in enumerate([("one agent", 1), ("population", 8)]):
-            ours = our_rate(workload, agents)
+        for label, agents, open_profit in CASES:
+            ours, case = our_rate(workload, agents, open_profit), int(agents > 1)
             ratios = "".join(f"{f'{p[case]:,.0f} ({ours / p[case]:.1f}x)':>22}" for p in peers)
-            share = ours * workload.flops / peak
+            share = ours * workload.flops(open_profit) / peak
             print(f"{f'{name}, {label}':<18}{ours:12,.0f}{share:9.0%}{ratios}", flush=True)
     print(f"Start to first update: under {seconds_to_first_update():.1f} s")
     print(f"To a score of 0.85 on the linear task: {seconds_to_score(0.85):.1f} s")

@@ -54,7 +54,8 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
             best_q_.clone(),
             best_q_.clone(),
             zeros({}),
-            zeros({})};
+            zeros({}),
+            target_pass_.q()};
   next_states_ = batch_.observations.slice(1, batch);
   next_q_ = online_pass_.q().slice(2, batch);
   undueling_ = online_pass_.dueling().div(batch);
@@ -87,11 +88,11 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
 //
 //   target = return + discount * Q_target(s', argmax_a Q_online(s', a))
 //   error  = Q_online(s, a) - target
-void DqnUpdate::ComputeTdErrors(const TorchTowers& online, const TorchTowers& target) {
+void DqnUpdate::ComputeTdErrors(const TorchTowers& online) {
   const at::Tensor& q = online_pass_.Run(online, batch_.observations);
   if (options_.bootstraps) {
     at::max_out(best_q_, best_action_, next_q_, 1, true);
-    at::gather_out(next_value_, target_pass_.Run(target, next_states_), 1, best_action_);
+    at::gather_out(next_value_, batch_.target_q, 1, best_action_);
   }
   at::mul_out(targets_, batch_.discounts, next_value_).add_(batch_.returns);
   at::gather_out(td_errors_, q, 1, batch_.actions).sub_(targets_);
@@ -126,9 +127,10 @@ void DqnUpdate::Clip() {
   gradient_.mul_(at::div_out(clip_, norm_, options_.max_gradient_norm).clamp_min_(1).reciprocal_());
 }
 
-const at::Tensor& DqnUpdate::Step(int tower) {
+const at::Tensor& DqnUpdate::Step(int tower, TargetQ target_q) {
   const TorchTowers& online = towers_[tower];
-  ComputeTdErrors(online, towers_[1 - tower]);
+  if (options_.bootstraps && target_q == TargetQ::kCompute) EvaluateTarget(tower);
+  ComputeTdErrors(online);
   Backpropagate(online);
   Penalize(online);
   Clip();
@@ -142,6 +144,7 @@ const at::Tensor& DqnUpdate::Step(int tower) {
 
 void DqnUpdate::MoveTarget(double tau) {
   if (!twin_) towers_[1].parameters.lerp_(towers_[0].parameters, tau);
+  ++target_moves_;
 }
 
 at::Tensor DqnUpdate::Weights() const {

@@ -36,7 +36,17 @@ struct Batch {
   at::Tensor weights;
   at::Tensor learning_rate;  // A single number, as is the next.
   at::Tensor l1;
+  at::Tensor target_q;  // [agents, actions, batch]: of the next states. See TargetQ.
 };
+
+// Where one agent's part of a tensor on the CPU begins.
+template <typename T>
+T* DataOf(const at::Tensor& tensor, size_t agent) {
+  return tensor.data_ptr<T>() + agent * tensor.stride(0);
+}
+
+// Whether a step fills the batch's `target_q` itself.
+enum class TargetQ : uint8_t { kCompute, kGiven };
 
 class DqnUpdate {
  public:
@@ -50,10 +60,14 @@ class DqnUpdate {
 
   // One AdamW step of `tower`, while the other values its choices. Only twins may train tower 1.
   // Returns the TD errors [agents, 1, batch], valid until the next step.
-  const at::Tensor& Step(int tower);
+  const at::Tensor& Step(int tower, TargetQ target_q = TargetQ::kCompute);
+
+  // Fills the batch's `target_q` from its next states, as a step of `tower` would.
+  void EvaluateTarget(int tower = 0) { target_pass_.Run(towers_[1 - tower], next_states_); }
 
   // target += tau * (online - target). Twins have no target network.
   void MoveTarget(double tau);
+  int64_t target_moves() const { return target_moves_; }
 
   // What actors play with: [agents, shape.Size()].
   at::Tensor Weights() const;
@@ -85,7 +99,7 @@ class DqnUpdate {
     TorchProduct to_weights, to_biases, to_input;
   };
 
-  void ComputeTdErrors(const TorchTowers& online, const TorchTowers& target);
+  void ComputeTdErrors(const TorchTowers& online);
   void Backpropagate(const TorchTowers& online);
   void Penalize(const TorchTowers& online);
   void Clip();
@@ -93,6 +107,7 @@ class DqnUpdate {
   UpdateOptions options_;
   bool twin_;
   int64_t tower_size_;
+  int64_t target_moves_ = 0;
   TorchBackend backend_;
   std::array<TorchTowers, 2> towers_;  // Online and target, or the twins.
   std::array<AdamState, 2> adam_;

@@ -1,20 +1,18 @@
 #include <algorithm>
+#include <optional>
 
 #include "learner/feed.h"
+#include "learner/target_table.h"
 
 namespace apex {
 namespace {
-
-template <typename T>
-T* DataOf(const at::Tensor& tensor, size_t agent) {
-  return tensor.data_ptr<T>() + agent * tensor.stride(0);
-}
 
 class HostFeed : public Feed {
  public:
   HostFeed(const Plan& plan, const Group& group, DqnUpdate& update)
       : update_(update), size_(plan.settings.train_batch_size) {
     for (const Agent& agent : group) observers_.push_back(plan.ObserverFor(agent));
+    if (TargetTable::Pays(plan)) targets_.emplace(plan, group, update);
   }
 
   void Load(const Round& round) override {
@@ -24,11 +22,13 @@ class HostFeed : public Feed {
   }
 
   void Step(int tower) override {
+    if (targets_) targets_->Refresh();
     for (size_t agent = 0; agent < observers_.size(); ++agent) Gather(agent);
     const Batch& batch = update_.batch();
     *batch.learning_rate.data_ptr<float>() = round_.rates[done_].learning_rate;
     *batch.l1.data_ptr<float>() = round_.rates[done_].l1;
-    const auto* errors = update_.Step(tower).const_data_ptr<float>();
+    const auto* errors =
+        update_.Step(tower, targets_ ? TargetQ::kGiven : TargetQ::kCompute).const_data_ptr<float>();
     errors_.insert(errors_.end(), errors, errors + observers_.size() * size_);
     ++done_;
   }
@@ -58,11 +58,13 @@ class HostFeed : public Feed {
       discounts[i] = t.discount;
     }
     std::ranges::copy(round_.importance.subspan(first, size_), DataOf<float>(batch.weights, agent));
+    if (targets_) targets_->LookUp(agent, round_.transitions.subspan(first, size_));
   }
 
   DqnUpdate& update_;
   size_t size_;  // Of a batch.
   std::vector<Observer> observers_;
+  std::optional<TargetTable> targets_;
   Round round_;
   size_t done_ = 0;
   std::vector<float> errors_;

@@ -164,6 +164,24 @@ TEST_F(Training, WeightsLargerThanFourMebibytesTravel) {
   EXPECT_GT(fs::file_size(scratch_ / "run/model.apex"), 4 << 20);
 }
 
+// Where oneDNN has no kernel it runs reference code, which is a hundred times slower.
+TEST_F(Training, EveryProductHasAKernelOnThisProcessorAndOnAnOldOne) {
+  const fs::path prices = Prices(Synthesize({.bars = 400, .overnight = 0.2}));
+  for (const std::string vectors : {"ALL", "SSE41"}) {
+    for (const Strings& shapes : {Strings{"network.hidden=[35,1]", "train.batch_size=1"},
+                                  {"market.style=intraday", "network.twin=true"}}) {
+      const Scratch out;
+      Strings command = ApexCommand({"train", prices, "--out", out / "run"}, Quick(shapes));
+      command.insert(command.begin(),
+                     {"env", "ONEDNN_VERBOSE=profile_create", "ONEDNN_MAX_CPU_ISA=" + vectors});
+      const Finished run = Process(command).Wait();
+      EXPECT_EQ(run.status, 0) << run.err;
+      EXPECT_THAT(run.out, HasSubstr(",matmul,"));
+      EXPECT_THAT(run.out, testing::Not(HasSubstr(",matmul,ref")));
+    }
+  }
+}
+
 TEST_F(Training, FailsWhenEveryAgentDiverges) {
   const Finished run = Apex({"train", Prices(Synthesize({.bars = 400})), "--out", scratch_ / "run"},
                             Quick({"train.learning_rate=1e25"}));

@@ -117,6 +117,7 @@ void ExpectAgreement(const NetworkShape& shape, const UpdateOptions& options,
                       at::rand(size),
                       at::rand(size) * at::tensor({0.1F, 1.0F, 10.0F}).view({kAgents, 1, 1}),
                       {},
+                      {},
                       {}};
     const StepOptions step{0.01, 0.002 * i, shape.towers == 2 ? i % 3 % 2 : 0};
     for (const auto part : {&Batch::observations, &Batch::actions, &Batch::returns,

@@ -4,6 +4,7 @@
 
 #include "actor/block_maker.h"
 #include "common/packed.h"
+#include "learner/target_table.h"
 #include "learner/work_board.h"
 #include "model/ensemble.h"
 #include "replay_server/group_replay.h"
@@ -152,6 +153,10 @@ TEST(Divergence, IsNeverPublishedAndSparesTheRestOfTheGroup) {
   EXPECT_EQ(agents[1].snapshots, sound.trainer.agents()[1].snapshots);
 }
 
+std::vector<float> WeightsOf(const GroupTrainer& trainer) {
+  return {trainer.weights().begin(), trainer.weights().end()};
+}
+
 // Fed from the host, and fed on `device`, over rounds that end epochs and cut the last one short.
 void ExpectFeedsAgree(const std::string& device, float tolerance) {
   for (Strings variant :
@@ -167,10 +172,7 @@ void ExpectFeedsAgree(const std::string& device, float tolerance) {
     GroupTrainer fed(there, there.groups[0], NoPreference, GroupTrainer::Gathering::kOnDevice);
     TrainHere(plan, host);
     TrainHere(there, fed);
-    const auto weights = [](const GroupTrainer& of) {
-      return std::vector(of.weights().begin(), of.weights().end());
-    };
-    EXPECT_THAT(weights(fed), testing::Pointwise(testing::FloatNear(tolerance), weights(host)));
+    EXPECT_THAT(WeightsOf(fed), testing::Pointwise(testing::FloatNear(tolerance), WeightsOf(host)));
     EXPECT_NEAR(fed.agents()[0].epochs.at(3).td_error, host.agents()[0].epochs.at(3).td_error,
                 tolerance);
   }
@@ -181,6 +183,35 @@ TEST(DeviceFeed, GivesTheHostsUpdatesExactly) { ExpectFeedsAgree("cpu", 0); }
 TEST(DeviceFeed, GivesTheHostsUpdatesAsACudaGraph) {
   if (!CheckDevice("cuda").ok()) GTEST_SKIP() << "needs a CUDA build of LibTorch and a GPU";
   ExpectFeedsAgree("cuda", 5e-3F);
+}
+
+// The device's feed has no table. The two walks' spans differ, and neither fills whole batches.
+TEST(TargetTable, ChangesNoWeight) {
+  for (const char* tau : {"train.target_tau=1", "train.target_tau=0.3"}) {
+    Settings settings = With({tau, "ensemble.seeds=1", "train.updates=30", "train.round_updates=4",
+                              "train.batch_size=200", "train.target_period=7"});
+    const Universe universe = Must(MakeUniverse({Synthesize({.bars = 400}).bars}, settings));
+    const Plan plan = Must(MakePlan(
+        universe, {{{100, 230}, {230, 230}, {230, 230}}, {{130, 400}, {400, 400}, {400, 400}}},
+        settings));
+    ASSERT_TRUE(TargetTable::Pays(plan));
+    ASSERT_EQ(plan.groups[0].size(), 2);
+    GroupTrainer with(plan, plan.groups[0], NoPreference);
+    GroupTrainer without(plan, plan.groups[0], NoPreference, GroupTrainer::Gathering::kOnDevice);
+    TrainHere(plan, with);
+    TrainHere(plan, without);
+    EXPECT_THAT(WeightsOf(with), testing::Pointwise(testing::FloatNear(1e-5), WeightsOf(without)))
+        << tau;
+  }
+}
+
+TEST(TargetTable, IsOnlyForFewStatesThatARowAndAPositionName) {
+  const Bars bars = Synthesize({.bars = 400, .overnight = 0.2}).bars;
+  EXPECT_TRUE(TargetTable::Pays(PlanFor(bars, With({}))));
+  for (const char* setting : {"features.open_profit=true", "network.twin=true",
+                              "market.style=intraday", "train.target_period=1"}) {
+    EXPECT_FALSE(TargetTable::Pays(PlanFor(bars, With({setting})))) << setting;
+  }
 }
 
 TEST(Cut, TwoUpdatesEqualOneARestartAndOneMore) {
