@@ -24,7 +24,8 @@ Json Describe(const std::filesystem::path& path, const PriceFile& file) {
   Json report = {{"file", path.string()},
                  {"series", Json::array()},
                  {"rows_without_price", file.rows_without_price},
-                 {"repeated_rows", file.repeated_rows}};
+                 {"repeated_rows", file.repeated_rows},
+                 {"impossible_opens", file.impossible_opens}};
   for (const auto& [what, value] : file.inferred) report["inferred"][what] = value;
   for (const Bars& bars : file.series) {
     report["series"].push_back({{"symbol", bars.symbol},
@@ -61,8 +62,10 @@ std::string Text(const Json& report) {
   };
   line("file", report["file"].get<std::string>());
   for (const auto& [what, value] : report["inferred"].items()) line(what, value.get<std::string>());
-  line("dropped", absl::StrCat(report["rows_without_price"].dump(), " rows without a price, ",
-                               report["repeated_rows"].dump(), " repeated rows"));
+  line("dropped",
+       absl::StrCat(report["rows_without_price"].dump(), " rows without a price, ",
+                    report["repeated_rows"].dump(), " repeated rows, ",
+                    report["impossible_opens"].dump(), " opens outside the bar's range"));
   for (const Json& series : report["series"]) {
     const auto word = [&](const char* key) { return series[key].get<std::string>(); };
     text += '\n';

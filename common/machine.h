@@ -12,7 +12,7 @@ int UsableCores();
 // In bytes, within the container's limit.
 double UsableMemory();
 
-// The maker and the widest vectors, which decide how LibTorch rounds.
+// The maker and the widest vectors, which decide how the kernels round.
 std::string ProcessorKind();
 
 std::string HostName();

@@ -16,6 +16,13 @@ def test_stays_small() -> None:
     assert int(kilobytes) * 1024 < MAX_BYTES
 
 
+def test_has_time_zones_and_its_libraries_licences() -> None:
+    script = (
+        "cd /usr/share && ls -d zoneinfo/America/New_York licenses/libtorch-*/* licenses/mkl-*/*"
+    )
+    assert "New_York" in run("docker", "run", "--rm", image(), "sh", "-c", script)
+
+
 # This also shows whether training has come to need a library that the image leaves out.
 @pytest.mark.parametrize(
     "settings",

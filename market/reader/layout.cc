@@ -18,6 +18,8 @@ namespace {
 constexpr int kRowsSampled = 400;
 constexpr int kEveryColumn = -2;  // The close under data.columns = ["close=*"], until it is found.
 
+std::string PlaceName(size_t column) { return absl::StrCat("column ", column + 1); }
+
 // Whether most of the values in a sample of the column pass `test`.
 bool Mostly(const Cells& cells, auto test) {
   int balance = 0;
@@ -223,6 +225,13 @@ class Finder {
       if (score < best) layout_[Role::kTime] = column;
       best = std::min(best, score);
     }
+    const auto has_column = [&](std::string_view name) {
+      return std::ranges::any_of(names_,
+                                 [&](auto& each) { return absl::EqualsIgnoreCase(each, name); });
+    };
+    if (best >= 300 && has_column("year") && has_column("month")) {
+      return BadInput("the year and the month have a column each; join the date's parts into one");
+    }
     if (layout_[Role::kTime] < 0) return NotFound(Role::kTime);
     // Beside whole time stamps, a column of hours is derived from them, and would cut the minutes.
     const bool stamped = HasTimesOfDay(sheet_.columns[layout_[Role::kTime]]);
@@ -267,6 +276,14 @@ class Finder {
     if ((layout_[Role::kLow] < 0) != (layout_[Role::kHigh] < 0)) return;
     if (numeric.size() == 1) layout_[Role::kClose] = numeric.front();
     if (numeric.size() < 4 || layout_[Role::kOpen] >= 0 || !InBarOrder(numeric)) return;
+    // Names that are not known may be tickers, or the same prices in another order. pandas and R
+    // only number the columns.
+    const auto unnamed = [&](int column) {
+      const std::string& name = names_[column];
+      return name == PlaceName(column) || (name.size() == 1 && absl::ascii_isdigit(name[0])) ||
+             name == absl::StrCat("V", column + 1);
+    };
+    if (!std::all_of(numeric.begin(), numeric.begin() + 4, unnamed)) return;
     constexpr std::array kOrder = {Role::kOpen, Role::kHigh, Role::kLow, Role::kClose,
                                    Role::kVolume};
     for (size_t i = 0; i < std::min(kOrder.size(), numeric.size()); ++i) {
@@ -309,7 +326,7 @@ Row ColumnNames(const Sheet& sheet) {
   Row names = GivenNames(sheet);
   names.resize(sheet.columns.size());
   for (size_t i = 0; i < names.size(); ++i) {
-    if (names[i].empty()) names[i] = absl::StrCat("column ", i + 1);
+    if (names[i].empty()) names[i] = PlaceName(i);
   }
   return names;
 }

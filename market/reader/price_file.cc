@@ -120,14 +120,6 @@ SymbolRows RowsBySymbol(const Sheet& sheet, const Layout& layout, const TimeColu
   return symbols;
 }
 
-void RecordInferences(const Sheet& sheet, const Layout& layout, PriceFile& file) {
-  const Row names = ColumnNames(sheet);
-  for (size_t role = 0; role < kRoles; ++role) {
-    if (layout.columns[role] < 0) continue;
-    file.inferred.emplace_back(NamesOf(Role{})[role], names[layout.columns[role]]);
-  }
-}
-
 std::string Listed(std::vector<std::string> symbols) {
   constexpr size_t kShown = 12;
   if (symbols.size() > kShown) {
@@ -135,6 +127,22 @@ std::string Listed(std::vector<std::string> symbols) {
     symbols.emplace_back("...");
   }
   return absl::StrJoin(symbols, ", ");
+}
+
+void RecordInferences(const Sheet& sheet, const std::vector<Layout>& layouts, PriceFile& file) {
+  Row names = ColumnNames(sheet);
+  for (size_t role = 0; role < kRoles; ++role) {
+    const int column = layouts.front().columns[role];
+    if (column >= 0) file.inferred.emplace_back(NamesOf(Role{})[role], names[column]);
+  }
+  for (const Layout& layout : layouts) {
+    for (const int column : layout.columns) {
+      if (column >= 0) names[column].clear();
+    }
+    for (const int column : layout.user_columns) names[column].clear();
+  }
+  std::erase(names, "");
+  if (!names.empty()) file.inferred.emplace_back("unused", Listed(names));
 }
 
 }  // namespace
@@ -153,7 +161,7 @@ absl::StatusOr<PriceFile> InterpretSheet(const Sheet& sheet, const Settings& set
     ABSL_ASSIGN_OR_RETURN(decimal, SettleDecimal(sheet, first, times));
   }
   PriceFile file;
-  RecordInferences(sheet, first, file);
+  RecordInferences(sheet, layouts, file);
   file.inferred.emplace_back("dates", times.format);
   file.inferred.emplace_back("decimal", NameOf(decimal));
 

@@ -7,6 +7,7 @@
 #include "absl/strings/strip.h"
 #include "market/reader/number_text.h"
 #include "market/reader/parallel.h"
+#include "market/reader/row_order.h"
 #include "market/reader/zeros.h"
 
 namespace apex {
@@ -76,7 +77,15 @@ class SeriesReader : private SeriesSource {
                  "a price is negative, so returns have no meaning there; choose dates without "
                  "it (--train, --test), or download prices that are adjusted by ratio");
       }
+      DropImpossibleOpen(i);
       Move(i, kept++);
+    }
+    if (const std::optional<int> row = FindMisdatedRow(std::span(rows_).first(kept), bars_.close)) {
+      return BadInput(sheet.Line(*row), ": the dates turn back at \"",
+                      sheet.columns[layout[Role::kTime]][*row],
+                      "\" while the prices run on, so some dates are wrong; a spreadsheet may have "
+                      "swapped days and months. Download the file again or, if its dates are "
+                      "right, sort it by them");
     }
     bars_.time.resize(kept);
     for (const Column& column : columns_) column.values->resize(kept);
@@ -149,11 +158,27 @@ class SeriesReader : private SeriesSource {
     ++file_.repeated_rows;
     if (bars_.close[i] == bars_.close[before]) return false;
     if (settings.data_duplicates == Duplicates::kRefuse) {
-      AddFault(rows_[i], absl::StrCat(FormatTime(bars_.time[i]), " has another close on ",
-                                      sheet.Line(rows_[before]),
-                                      "; use --set data.duplicates=first or last"));
+      AddFault(
+          rows_[i],
+          absl::StrCat(
+              FormatTime(bars_.time[i]), " has another close on ", sheet.Line(rows_[before]),
+              "; use --set data.duplicates=first or last. If the rows are of different symbols or "
+              "hours, name that column with data.columns=symbol=NAME or clock=NAME"));
     }
     return settings.data_duplicates == Duplicates::kLast;
+  }
+
+  // Orders fill at the open, and nobody traded at one that lies well outside the bar's range.
+  void DropImpossibleOpen(int i) {
+    constexpr double kSlack = 1.01;
+    const auto in_range = [&](double price) {
+      return price <= kSlack * bars_.high[i] && kSlack * price >= bars_.low[i];
+    };
+    if (bars_.low[i] <= 0 || bars_.open[i] <= 0 || in_range(bars_.open[i]) ||
+        !in_range(bars_.close[i]))
+      return;
+    bars_.open[i] = 0;
+    ++file_.impossible_opens;
   }
 
   void Move(int from, int to) {

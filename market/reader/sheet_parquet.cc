@@ -10,8 +10,10 @@
 #include <array>
 #include <charconv>
 
+#include "absl/time/time.h"
 #include "market/reader/parallel.h"
 #include "market/reader/sheet_formats.h"
+#include "market/reader/time_text.h"
 
 namespace apex {
 namespace {
@@ -27,6 +29,37 @@ bool AppendReals(const arrow::Array& chunk, CellRun& run) {
     run.Append({digits.data(), end});
   }
   return true;
+}
+
+// The zone on whose clock a column's instants are to be read, if it names one.
+absl::StatusOr<std::optional<absl::TimeZone>> ZoneOf(const arrow::DataType& type) {
+  if (type.id() != arrow::Type::TIMESTAMP) return std::nullopt;
+  const std::string& name = static_cast<const arrow::TimestampType&>(type).timezone();
+  if (name.empty()) return std::nullopt;
+  if (name.starts_with('+') || name.starts_with('-')) {
+    if (const auto clock = ParseClock("0:00" + name)) return absl::FixedTimeZone(clock->utc_offset);
+  }
+  absl::TimeZone zone;
+  if (absl::LoadTimeZone(name, &zone)) return zone;
+  return BadInput("its times are in the zone ", name, ", which this machine does not know; ",
+                  "install tzdata, or set TZDIR to a folder of zones");
+}
+
+// Several times as fast as Arrow's cast.
+CellRun ZonedText(const arrow::ChunkedArray& column, absl::TimeZone zone) {
+  constexpr std::array<int64_t, 4> kPerSecond = {1, 1'000, 1'000'000, 1'000'000'000};
+  const int64_t per_second =
+      kPerSecond.at(static_cast<const arrow::TimestampType&>(*column.type()).unit());
+  CellRun run;
+  for (const auto& chunk : column.chunks()) {
+    for (const auto value : static_cast<const arrow::TimestampArray&>(*chunk)) {
+      const int64_t ticks = value.value_or(0);
+      const absl::Time time =
+          absl::FromUnixSeconds(ticks / per_second - (ticks % per_second < 0 ? 1 : 0));
+      run.Append(value ? absl::FormatTime("%Y-%m-%d %H:%M:%S%z", time, zone) : "");
+    }
+  }
+  return run;
 }
 
 CellRun ColumnText(const arrow::ChunkedArray& column) {
@@ -62,8 +95,10 @@ absl::StatusOr<Sheet> ReadParquet(std::string_view bytes) {
   sheet.head = {table->ColumnNames()};
   for (const auto& column : table->columns()) {
     Cells& cells = sheet.columns.emplace_back();
+    ABSL_ASSIGN_OR_RETURN(const std::optional<absl::TimeZone> zone, ZoneOf(*column->type()));
     const auto as_text = [&](Span rows) {
-      return ColumnText(*column->Slice(rows.begin, rows.size()));
+      const auto part = column->Slice(rows.begin, rows.size());
+      return zone ? ZonedText(*part, *zone) : ColumnText(*part);
     };
     for (CellRun& run : MapSpans(static_cast<int>(table->num_rows()), as_text)) {
       cells.Append(std::move(run));

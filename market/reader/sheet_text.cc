@@ -78,7 +78,13 @@ Reading ReadWith(char delimiter, const std::vector<std::string_view>& lines) {
         std::ranges::find_if(rows, [](auto& row) { return std::ranges::any_of(row, NamesTime); });
   }
   const bool named = names != rows.end();
-  const auto holds_data = [&](const Row& row) { return row.size() > 1 && HoldsData(row, named); };
+  // Dates in a layout of their own pass for neither times nor numbers.
+  const bool odd_dates =
+      named && std::none_of(names + 1, rows.end(), [](auto& row) { return HoldsData(row, true); });
+  const auto holds_data = [&](const Row& row) {
+    return row.size() > 1 &&
+           (odd_dates ? std::ranges::any_of(row, LooksLikeNumber) : HoldsData(row, named));
+  };
   auto first = std::find_if(named ? names + 1 : rows.begin(), rows.end(), holds_data);
   // A row of tickers may be all numbers, such as 7203.
   if (named && first == names + 1 && first != rows.end() && NamesTickers(*first)) {
@@ -96,7 +102,8 @@ Reading ReadWith(char delimiter, const std::vector<std::string_view>& lines) {
 size_t UsualWidth(const Reading& reading) {
   std::map<size_t, int> counts;
   for (size_t i = reading.first_data; i < reading.rows.size(); ++i) {
-    if (HoldsData(reading.rows[i], true)) ++counts[reading.rows[i].size()];
+    if (i == reading.first_data || HoldsData(reading.rows[i], true))
+      ++counts[reading.rows[i].size()];
   }
   return std::ranges::max_element(
              counts, {}, [](const auto& entry) { return std::pair(entry.second, entry.first); })

@@ -1,9 +1,11 @@
 #include "market/reader/time_text.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 #include "common/choices.h"
 
@@ -131,19 +133,22 @@ std::optional<Stamp> TakeDate(std::string_view& text) {
   };
   std::string_view rest = text;
   if (const size_t length = Take(rest, IsDigit).size();
-      length == 8 || length == 12 || length == 14) {
+      length == 8 || length == 10 || length == 12 || length == 14) {
     const int date = Value(text.substr(0, 8));
     text.remove_prefix(8);
-    if (date < 1700'00'00 || date > 2200'00'00) return std::nullopt;
+    // Ten digits that start lower are today's epoch times.
+    if (date < (length == 10 ? 1900'00'00 : 1700'00'00) || date > 2200'00'00) return std::nullopt;
     return ordered({date / 10000, 4}, {date / 100 % 100, 2}, {date % 100, 2});
   }
 
   const bool has_point = absl::StrContains(text.substr(0, 5), '.');
+  const bool slashed = text.substr(0, 3).find_first_of("/-") != std::string_view::npos;
   std::array<Field, 3> fields;
   const int count = TakeDateFields(text, fields);
   const auto [first, second, third] = fields;
-  if (count == 2) {  // 2020-01 or Jan 2020, but not the price 2020.01.
-    if (first.digits == 0 && second.digits == 4) return ordered(second, first, {1, 1});
+  if (count == 2) {  // 2020-01, Jan 2020 or 01/2020, but not the price 2020.01.
+    if (first.digits <= 2 && second.digits == 4 && (first.digits == 0 || slashed))
+      return ordered(second, first, {1, 1});
     if (first.digits == 4 && !has_point) return ordered(first, second, {1, 1});
   }
   if (count < 3 || second.digits == 4 || third.digits == 0) return std::nullopt;
@@ -157,9 +162,17 @@ std::optional<Stamp> TakeDate(std::string_view& text) {
 }  // namespace
 
 std::optional<Clock> ParseClock(std::string_view cell) {
+  // A spreadsheet holds a time as a fraction of the day.
+  if (double share = 0; cell.starts_with("0.") && absl::SimpleAtod(cell, &share) && share < 1) {
+    return Clock{static_cast<int>(std::lround(share * kDay)), 0};
+  }
+  const size_t length = cell.size();
   auto fields = TakeClockFields(cell);
   if (!fields) return std::nullopt;
-  if (absl::ConsumePrefix(&cell, ".")) Take(cell, IsDigit);  // Parts of a second.
+  // Parts of a second are dropped, but the 30 of 9.30 is not one.
+  const bool has_seconds = length - cell.size() > 4;
+  if (absl::ConsumePrefix(&cell, "."))
+    Take(cell, [&](char c) { return has_seconds ? IsDigit(c) : c == '0'; });
   int& hour = (*fields)[0];
   if (!cell.empty()) {
     std::string_view rest = cell;

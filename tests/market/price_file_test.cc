@@ -4,6 +4,8 @@
 #include <arrow/io/file.h>
 #include <parquet/arrow/writer.h>
 
+#include <numeric>
+
 #include "absl/strings/str_replace.h"
 #include "market/reader/number_text.h"
 #include "market/reader/sheet.h"
@@ -98,12 +100,11 @@ TEST(PriceFile, ReadsGzipAndRefusesOneThatIsCutShort) {
   EXPECT_THAT(Read(packed.substr(0, packed.size() - 12)), IsBadInput("gzip"));
 }
 
-TEST(PriceFile, ReadsParquet) {
-  arrow::TimestampBuilder times(arrow::timestamp(arrow::TimeUnit::NANO),
+// The clean file's two bars, at these instants.
+absl::StatusOr<Bars> ReadAsParquet(const char* first, const char* second, const std::string& zone) {
+  arrow::TimestampBuilder times(arrow::timestamp(arrow::TimeUnit::NANO, zone),
                                 arrow::default_memory_pool());
-  ASSERT_TRUE(
-      times.AppendValues({At("2020-01-13") * 1'000'000'000, At("2020-01-14") * 1'000'000'000})
-          .ok());
+  EXPECT_TRUE(times.AppendValues({At(first) * 1'000'000'000, At(second) * 1'000'000'000}).ok());
   const auto column = [](const std::vector<double>& values) {
     arrow::DoubleBuilder builder;
     EXPECT_TRUE(builder.AppendValues(values).ok());
@@ -116,10 +117,24 @@ TEST(PriceFile, ReadsParquet) {
   const auto table = arrow::Table::Make(schema, {column({1010.25, 1020.5}), column({1000.5, 1011}),
                                                  column({1500, 2000}), *times.Finish()});
   const Scratch scratch;
-  ASSERT_TRUE(parquet::arrow::WriteTable(*table, arrow::default_memory_pool(),
-                                         *arrow::io::FileOutputStream::Open(scratch / "a.parquet"))
-                  .ok());
-  ExpectClean(Must(ReadBars(scratch / "a.parquet", {})), "parquet");
+  EXPECT_TRUE(
+      parquet::arrow::WriteTable(*table, arrow::default_memory_pool(),
+                                 *arrow::io::FileOutputStream::Open(scratch / "a.parquet"), 2,
+                                 parquet::default_writer_properties(),
+                                 parquet::ArrowWriterProperties::Builder().store_schema()->build())
+          .ok());
+  return ReadBars(scratch / "a.parquet", {});
+}
+
+TEST(PriceFile, ReadsParquetOnTheClockOfItsZone) {
+  for (const char* zone : {"", "UTC"})
+    ExpectClean(Must(ReadAsParquet("2020-01-13", "2020-01-14", zone)), zone);
+  ExpectClean(Must(ReadAsParquet("2020-01-13T03:30", "2020-01-14T03:30", "-03:30")), "offset");
+  EXPECT_THAT(ReadAsParquet("2020-01-13", "2020-01-14", "Mars/Olympus"),
+              IsBadInput("zone Mars/Olympus"));
+  if (!fs::exists("/usr/share/zoneinfo/Europe/Berlin")) GTEST_SKIP() << "needs tzdata";
+  EXPECT_THAT(Must(ReadAsParquet("2020-03-26T23", "2020-03-29T22", "Europe/Berlin")).time,
+              testing::ElementsAre(At("2020-03-27"), At("2020-03-30")));
 }
 
 TEST(PriceFile, DecodesByMarkOrSetting) {
@@ -234,6 +249,72 @@ TEST(PriceFile, ADamagedDateIsRefusedInTheFirstRowToo) {
   }
   for (const std::string title : {"Rows,2", "Date,7203", ",0", "Unnamed: 0,0"}) {
     EXPECT_EQ(Must(Read(title + "\n2020-01-14,11\n2020-01-15,12\n")).size(), 2) << title;
+  }
+}
+
+TEST(PriceFile, OnlyColumnsWithoutNamesAreTakenByTheirPlaces) {
+  const std::string rows = "\n2020-01-13,168,398,11,59\n2020-01-14,169,399,12,60\n";
+  for (const char* names : {"Date,AAPL,MSFT,F,KO", "Date,ClosingPx,HighestPx,LowestPx,OpeningPx"}) {
+    EXPECT_THAT(Read(names + rows), IsBadInput("data.columns=close=")) << names;
+  }
+  for (const char* names : {"", "0,1,2,3,4", "V1,V2,V3,V4,V5"}) {
+    EXPECT_THAT(Must(Read(names + rows)).close, testing::ElementsAre(59, 60)) << names;
+  }
+}
+
+TEST(PriceFile, WrongDatesAreRefusedAndRowsOutOfOrderAreSorted) {
+  for (const int seed : {1, 2, 3, 4, 5}) {
+    const Bars bars = Synthesize({.bars = 600, .seed = seed}).bars;
+    const auto read = [&](const std::vector<int>& order, bool swap_where_it_fits) {
+      std::string text = "Date,Close\n";
+      for (const int row : order) {
+        const absl::CivilSecond date = ToCivil(bars.time[row]);
+        const bool swap = swap_where_it_fits && date.day() <= 12;
+        absl::StrAppend(&text, swap ? date.day() : date.month(), "/",
+                        swap ? date.month() : date.day(), "/", date.year(), ",", bars.close[row],
+                        "\n");
+      }
+      return Read(text, {"data.date_format=mdy"});
+    };
+    std::vector<int> order(bars.size());
+    std::iota(order.begin(), order.end(), 0);
+    EXPECT_THAT(read(order, true), IsBadInput("swapped days and months"));
+    std::ranges::reverse(order);
+    EXPECT_THAT(read(order, true), IsBadInput("swapped days and months"));
+    std::ranges::rotate(order, order.begin() + 250);
+    EXPECT_EQ(Must(read(order, false)).time, bars.time);
+    std::ranges::sort(order, {}, [&](int row) { return bars.close[row]; });
+    EXPECT_EQ(Must(read(order, false)).time, bars.time);
+  }
+}
+
+TEST(PriceFile, AnOpenThatNobodyTradedAtIsMissing) {
+  EXPECT_THAT(
+      Must(Read("Date,Open,High,Low,Close\n2020-01-13,2.96,30,29,29.5\n2020-01-14,296,30,29,29.5\n"
+                "2020-01-15,30.1,30,29,29.5\n2020-01-16,29.6,3,2.9,29.5\n2020-01-17,29.6,,,29.5\n"))
+          .open,
+      testing::ElementsAre(0, 0, 30.1, 29.6, 29.6));
+}
+
+TEST(PriceFile, ReadsHoursMonthsAndFractionsOfADay) {
+  EXPECT_EQ(Must(Read("Date,Close\n2013052301,1\n2013052302,2\n")).time[1], At("2013-05-23T02"));
+  EXPECT_EQ(Must(Read("Date,Close\n1701010100,1\n")).time[0], 1701010100);
+  EXPECT_EQ(Must(Read("Date,Close\n01/1985,1\n02/1985,2\n")).time[1], At("1985-02-01"));
+  const std::string months = "Date,Close\nJan-85,1.5\nFeb-85,2\n";
+  EXPECT_THAT(Read(months), IsBadInput("data.date_format"));
+  EXPECT_EQ(Must(Read(months, {"data.date_format=%b-%y"})).time[1], At("1985-02-01"));
+  EXPECT_EQ(Must(Read("Date,Time,Close\n2020-01-13,0,1\n2020-01-13,0.041666667,2\n")).time[1],
+            At("2020-01-13T01"));
+  EXPECT_THAT(Read("Date,Close\n2020-01-13 9:00,1\n2020-01-13 9.30,2\n"), IsBadInput("line 3"));
+  EXPECT_THAT(Read("Year,Month,Day,Close\n2020,1,13,1\n"), IsBadInput("join the date's parts"));
+}
+
+TEST(PriceFile, AnAdjustedCloseGoesByManyNames) {
+  for (const char* name :
+       {"Adjusted Price", "AdjPrice", "Adjusted Closing Price", "Bereinigter Schlusskurs"}) {
+    const std::string text =
+        absl::StrCat("Date,Close,Adj Open,", name, "\n2020-01-13,100,7,25\n2020-01-14,25,7,25\n");
+    EXPECT_THAT(Must(Read(text)).adjustment, testing::ElementsAre(1, 4)) << name;
   }
 }
 
