@@ -27,15 +27,15 @@ constexpr std::array<std::string_view, kRoles> kNames = {
     "isin wkn pair stock permno security company name",
     "open openprice opening openingprice pxopen bidopen prcod o erster ersterkurs eröffnung "
     "eroeffnung eröffnungskurs eröffn 开盘 开盘价 今开 開盤 開盤價 始値 시가 apertura abertura "
-    "ouverture ouv otwarcie",
+    "ouverture ouv otwarcie openpx midopen mido bido",
     "high highprice highestprice pxhigh bidhigh prchd h hoch höchstkurs hoechstkurs tageshoch "
-    "最高 最高价 最高價 高 高値 고가 máximo máxima plushaut najwyzszy",
+    "最高 最高价 最高價 高 高値 고가 máximo máxima plushaut najwyzszy highpx midhigh midh bidh",
     "low lowprice lowestprice pxlow bidlow prcld l tief tiefstkurs tagestief 最低 最低价 最低價 "
-    "低 安値 저가 mínimo mínima plusbas najnizszy",
+    "低 安値 저가 mínimo mínima plusbas najnizszy lowpx midlow midl bidl",
     "close closelast closeprice closing closingprice prccd c schlusskurs schluss 收盘 收盘价 收盤 "
     "收盤價 終値 종가 cierre clôture zamkniecie last lastprice pxlast bidclose zuletzt letzter "
     "letzterkurs letzterpreis 最新价 último dernier settle settlement price kurs 株価 基準価額 "
-    "单位净值 value",
+    "单位净值 closepx midclose midc bidc value",
     "adjclose adjustedclose closeadj adjcp adjusted adjprice adjustedprice adjschluss berschluss "
     "bereinigterschlusskurs bereinigterkurs schlusskursbereinigt 調整後終値 終値調整値 修正後終値",
     "stuecke stücke stück volume vol v volumen cshtrd 成交量 交易量 成交股數 出来高 売買高 거래량 "

@@ -51,12 +51,27 @@ CellRun ZonedText(const arrow::ChunkedArray& column, absl::TimeZone zone) {
   const int64_t per_second =
       kPerSecond.at(static_cast<const arrow::TimestampType&>(*column.type()).unit());
   CellRun run;
+  // The date and the offset are written anew only when they change.
+  std::optional<std::pair<absl::CivilDay, int>> written;
+  std::string date;
+  std::string offset;
+  std::string cell;
   for (const auto& chunk : column.chunks()) {
-    for (const auto value : static_cast<const arrow::TimestampArray&>(*chunk)) {
-      const int64_t ticks = value.value_or(0);
-      const absl::Time time =
-          absl::FromUnixSeconds(ticks / per_second - (ticks % per_second < 0 ? 1 : 0));
-      run.Append(value ? absl::FormatTime("%Y-%m-%d %H:%M:%S%z", time, zone) : "");
+    for (const auto ticks : static_cast<const arrow::TimestampArray&>(*chunk)) {
+      cell.clear();
+      if (ticks) {
+        const absl::Time time =
+            absl::FromUnixSeconds(*ticks / per_second - (*ticks % per_second < 0 ? 1 : 0));
+        const absl::TimeZone::CivilInfo local = zone.At(time);
+        if (const std::pair now(absl::CivilDay(local.cs), local.offset); written != now) {
+          written = now;
+          date = absl::FormatTime("%Y-%m-%d ", time, zone);
+          offset = absl::FormatTime("%z", time, zone);
+        }
+        const int clock = local.cs.hour() * 10000 + local.cs.minute() * 100 + local.cs.second();
+        absl::StrAppend(&cell, date, absl::Dec(clock, absl::kZeroPad6), offset);
+      }
+      run.Append(cell);
     }
   }
   return run;

@@ -84,6 +84,10 @@ TEST(PriceFile, EveryLayoutGivesTheSameBars) {
            "1578873600.0,1000.5,1020,990,1010.25,1500\n1578960000.0,1011,1030,1005,1020.5,2000\n",
            "Date,Symbol,Open,Close,Volume\nJan\u00a013 "
            "2020,A,1000.5,1010.25,1500\n2020-01-14\u00a00:00,a,1011,1020.5,2000\n",
+           "time,volume,mid_o,mid_h,mid_l,mid_c\n20200113,1500,1000.5,1020,990,1010.25\n20200114,"
+           "2000,1011,1030,1005,1020.5\n",
+           "Date,AskClose,BidClose,BidOpen,Volume\n20200113,7,1010.25,1000.5,1500\n20200114,7,1020."
+           "5,1011,2000\n",
            "t,o,h,l,c,v\n1578873600,1000.5,1020,990,1010.25,1500\n1578960000,1011,1030,1005,1020.5,"
            "2000\n",
        }) {
@@ -133,8 +137,8 @@ TEST(PriceFile, ReadsParquetOnTheClockOfItsZone) {
   EXPECT_THAT(ReadAsParquet("2020-01-13", "2020-01-14", "Mars/Olympus"),
               IsBadInput("zone Mars/Olympus"));
   if (!fs::exists("/usr/share/zoneinfo/Europe/Berlin")) GTEST_SKIP() << "needs tzdata";
-  EXPECT_THAT(Must(ReadAsParquet("2020-03-26T23", "2020-03-29T22", "Europe/Berlin")).time,
-              testing::ElementsAre(At("2020-03-27"), At("2020-03-30")));
+  EXPECT_THAT(Must(ReadAsParquet("2020-03-26T23", "2020-03-29T22:05:07", "Europe/Berlin")).time,
+              testing::ElementsAre(At("2020-03-27"), At("2020-03-30T00:05:07")));
 }
 
 TEST(PriceFile, DecodesByMarkOrSetting) {
