@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "market/parallel.h"
+
 namespace apex {
 namespace {
 
@@ -32,22 +34,32 @@ NetworkVotes::NetworkVotes(const MarketTable& market, const Settings& settings,
       rows_(rows),
       seats_(ensemble.seats) {
   for (const Panel& panel : ensemble.panels) {
-    panels_.push_back(std::make_unique<QFunction>(
-        ShapeOf(settings, market.features.Width(), panel.side),
-        static_cast<int>(panel.voters.size()), kChunkRows, QFunction::Inputs::kShared));
-    std::ranges::copy(panel.weights, panels_.back()->weights().begin());
+    shapes_.push_back(ShapeOf(settings, market.features.Width(), panel.side));
   }
 }
 
-NetworkVotes::Chunk NetworkVotes::Evaluate(int first_row, const Account& account) {
+NetworkVotes::Networks NetworkVotes::MakeNetworks() const {
+  Networks networks;
+  for (const Panel& panel : ensemble_.panels) {
+    networks.push_back(std::make_unique<QFunction>(shapes_[networks.size()],
+                                                   static_cast<int>(panel.voters.size()),
+                                                   kChunkRows, QFunction::Inputs::kShared));
+    std::ranges::copy(panel.weights, networks.back()->weights().begin());
+  }
+  return networks;
+}
+
+NetworkVotes::Chunk NetworkVotes::Evaluate(const Networks& networks, int first_row,
+                                           absl::FunctionRef<AccountView(int)> account) const {
+  const int position = account(first_row).position;
   Chunk chunk{std::vector<int8_t>(kChunkRows * seats_), std::vector<Ballot>(kChunkRows)};
   const int count = std::min(kChunkRows, rows_.end - first_row);
   std::vector<int8_t> choices(seats_);
-  for (size_t index = 0; index < panels_.size(); ++index) {
+  for (size_t index = 0; index < networks.size(); ++index) {
     const Panel& panel = ensemble_.panels[index];
-    QFunction& q = *panels_[index];
+    QFunction& q = *networks[index];
     for (int i = 0; i < count; ++i) {
-      observer_.Observe(first_row + i, simulator_.View(account, first_row + i), q.input(0, i));
+      observer_.Observe(first_row + i, account(first_row + i), q.input(0, i));
     }
     q.Evaluate();
 
@@ -55,7 +67,7 @@ NetworkVotes::Chunk NetworkVotes::Evaluate(int first_row, const Account& account
     for (int i = 0; i < count; ++i) {
       for (int voter = 0; voter < std::ssize(panel.voters); ++voter) {
         choices[panel.voters[voter]] =
-            static_cast<int8_t>(TargetOf(panel.side, q.BestAction(voter, i), account.position()));
+            static_cast<int8_t>(TargetOf(panel.side, q.BestAction(voter, i), position));
       }
       const std::span<int8_t> full = std::span(chunk.choices).subspan(i * seats_, seats_);
       Seat(panel.side, choices, full);
@@ -69,12 +81,43 @@ NetworkVotes::Chunk NetworkVotes::Evaluate(int first_row, const Account& account
   return chunk;
 }
 
+void NetworkVotes::EvaluateAhead() {
+  if (sees_profit_) return;
+  std::vector<Key> keys;
+  for (int row = rows_.begin; row < rows_.end; row += kChunkRows) {
+    keys.emplace_back(row, 0);
+    if (rules_.style == Style::kSwing) keys.emplace_back(row, 1);
+  }
+  // Each thread has its own copy of the weights, so it needs enough chunks to pay for that.
+  constexpr int kFewestChunks = 32;
+  const int threads =
+      std::min({static_cast<int>(keys.size()) / kFewestChunks, UsableCores(), kMostThreads});
+  if (threads < 2) return;
+  std::vector<Chunk> chunks(keys.size());
+  ForEachTask(threads, true, [&](int thread) {
+    PrepareComputeThread();
+    const Networks networks = MakeNetworks();
+    for (size_t i = thread; i < keys.size(); i += threads) {
+      chunks[i] =
+          Evaluate(networks, keys[i].first, [&](int) { return AccountView{keys[i].second, 0}; });
+    }
+  });
+  for (size_t i = 0; i < keys.size(); ++i) chunks_.try_emplace(keys[i], std::move(chunks[i]));
+}
+
 Ballot NetworkVotes::Vote(int row, const Account& account) {
   const int offset = (row - rows_.begin) % kChunkRows;
-  const int state = account.position() * (sees_profit_ ? 1 + account.entry_row() : 1);
-  const auto [place, missing] = chunks_.try_emplace({row - offset, state});
-  if (missing) place->second = Evaluate(row - offset, account);
-  return place->second.ballots[offset];
+  const Key key{row - offset, account.position() * (sees_profit_ ? 1 + account.entry_row() : 1)};
+  if (std::exchange(last_key_, key) != key) {
+    const auto [place, missing] = chunks_.try_emplace(key);
+    if (missing) {
+      if (networks_.empty()) networks_ = MakeNetworks();
+      place->second =
+          Evaluate(networks_, key.first, [&](int at) { return simulator_.View(account, at); });
+    }
+    last_ballots_ = place->second.ballots.data();
+  }
+  return last_ballots_[offset];
 }
 
 }  // namespace apex

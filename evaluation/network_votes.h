@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "evaluation/voting.h"
 #include "market/market_table.h"
 #include "market/simulator.h"
@@ -24,6 +25,9 @@ class NetworkVotes : public Electorate {
   NetworkVotes(const MarketTable& market, const Settings& settings, const Ensemble& ensemble,
                Span rows);
 
+  // Evaluates all rows now, on every core, if the account has only a few states. No ballot changes.
+  void EvaluateAhead();
+
   Ballot Vote(int row, const Account& account) override;
 
  private:
@@ -32,7 +36,12 @@ class NetworkVotes : public Electorate {
     std::vector<Ballot> ballots;
   };
 
-  Chunk Evaluate(int first_row, const Account& account);
+  using Key = std::pair<int, int>;  // A chunk's first row, and the account's state.
+  using Networks = std::vector<std::unique_ptr<QFunction>>;  // One for each panel.
+
+  Networks MakeNetworks() const;
+  Chunk Evaluate(const Networks& networks, int first_row,
+                 absl::FunctionRef<AccountView(int row)> account) const;
 
   const Ensemble& ensemble_;
   Rules rules_;
@@ -41,8 +50,11 @@ class NetworkVotes : public Electorate {
   bool sees_profit_;
   Span rows_;
   size_t seats_ = 0;
-  std::vector<std::unique_ptr<QFunction>> panels_;
-  absl::flat_hash_map<std::pair<int, int>, Chunk> chunks_;  // By first row and account state.
+  std::vector<NetworkShape> shapes_;  // One for each panel.
+  Networks networks_;                 // Made when Vote first needs them.
+  absl::flat_hash_map<Key, Chunk> chunks_;
+  Key last_key_{-1, 0};
+  const Ballot* last_ballots_ = nullptr;
 };
 
 // The rows whose closes decide what is traded in `span`.

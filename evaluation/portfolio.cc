@@ -59,6 +59,7 @@ void PortfolioTest::Advance(int end, const Ensemble& ensemble, VotingRule rule) 
     if (rows.size() == 0) continue;
     NetworkVotes votes(*sleeve.market, settings, ensemble,
                        DecisionRows(rows, settings.market_style));
+    votes.EvaluateAhead();
     tests_[i]->Advance(rows.end, votes, rule);
   }
 }

@@ -50,8 +50,9 @@ double Sharpe(std::span<const double> returns) {
 }
 
 double Sortino(std::span<const double> returns) {
-  return Ratio(Mean(returns),
-               std::sqrt(MeanOf(returns, [](double r) { return r < 0 ? r * r : 0; })));
+  return Ratio(
+      Mean(returns),
+      std::sqrt(MeanOf(returns, [](double r) { return std::min(r, 0.0) * std::min(r, 0.0); })));
 }
 
 double MultiDqnSortino(std::span<const double> returns) {

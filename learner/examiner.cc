@@ -52,6 +52,7 @@ void Examiner::Examine(Ensemble ensemble) {
     const Span rows = TradableRows(universe, market, walk.validation, rules.style);
     if (rows.size() == 0) continue;
     NetworkVotes votes(market, settings_, ensemble, DecisionRows(rows, rules.style));
+    votes.EvaluateAhead();
     chooser_.Score(votes, {market.prices, rules}, rows,
                    universe.DatesOf(market, rows, walk.validation.begin));
   }

@@ -24,7 +24,7 @@ class CpuBackend {
   }
 
   static Matrices View(const Matrices& whole, int64_t offset, Extents sizes, Extents strides) {
-    return {whole.data + offset, sizes, strides};
+    return {whole.data + offset, sizes, strides, whole.version};
   }
 
  private:

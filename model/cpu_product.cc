@@ -4,6 +4,7 @@
 #include <pmmintrin.h>
 
 #include <oneapi/dnnl/dnnl.hpp>
+#include <optional>
 #include <vector>
 
 namespace apex {
@@ -25,26 +26,37 @@ class CpuProduct::Kernel {
       after.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
       attributes.set_post_ops(after);
     }
-    const dnnl::matmul::primitive_desc plan(Engine(), Layout(a), Layout(b), Layout(bias),
+    using Memory = dnnl::memory;
+    const Memory::desc b_layout =
+        b.version == nullptr
+            ? Layout(b)
+            : Memory::desc(Layout(b).get_dims(), Memory::data_type::f32, Memory::format_tag::any);
+    const dnnl::matmul::primitive_desc plan(Engine(), Layout(a), b_layout, Layout(bias),
                                             Layout(out), attributes);
     matmul_ = dnnl::matmul(plan);
-    const auto bind = [&](int role, const dnnl::memory& memory) {
-      arguments_.push_back({role, memories_.emplace_back(memory).get()});
+    const auto bind = [&](int role, const Memory::desc& layout) {
+      Memory memory(layout, Engine(), DNNL_MEMORY_NONE);
+      arguments_.push_back({role, memory.get()});
+      return memory;
     };
-    for (const auto& [role, operand] : {std::pair{DNNL_ARG_DST, &out},
-                                        {DNNL_ARG_SRC, &a},
-                                        {DNNL_ARG_WEIGHTS, &b},
-                                        {DNNL_ARG_BIAS, &bias}}) {
-      if (operand->data != nullptr) bind(role, {Layout(*operand), Engine(), DNNL_MEMORY_NONE});
+    out_ = bind(DNNL_ARG_DST, plan.dst_desc());
+    a_ = bind(DNNL_ARG_SRC, plan.src_desc());
+    b_ = bind(DNNL_ARG_WEIGHTS, plan.weights_desc());
+    if (bias.data != nullptr) bias_ = bind(DNNL_ARG_BIAS, plan.bias_desc());
+    scratchpad_ = {plan.scratchpad_desc(), Engine()};
+    arguments_.push_back({DNNL_ARG_SCRATCHPAD, scratchpad_.get()});
+    for (int64_t agent = 0; b.version != nullptr && agent < b.sizes[0]; ++agent) {
+      packed_.emplace_back(plan.weights_desc(), Engine());
     }
-    bind(DNNL_ARG_SCRATCHPAD, {plan.scratchpad_desc(), Engine()});
   }
 
-  void Run(const std::array<const Matrices*, 4>& operands) {
-    for (int64_t agent = 0; agent < operands[0]->sizes[0]; ++agent) {
-      for (size_t i = 0; i + 1 < memories_.size(); ++i) {
-        memories_[i].set_data_handle(operands[i]->data + agent * operands[i]->strides[0]);
-      }
+  void Run(const Matrices& out, const Matrices& a, const Matrices& b, const Matrices& bias) {
+    if (b.version != nullptr && packed_version_ != *b.version) Pack(b);
+    for (int64_t agent = 0; agent < out.sizes[0]; ++agent) {
+      out_.set_data_handle(out.Of(agent));
+      a_.set_data_handle(a.Of(agent));
+      b_.set_data_handle(packed_.empty() ? b.Of(agent) : packed_[agent].get_data_handle());
+      if (bias_) bias_.set_data_handle(bias.Of(agent));
       // The C call, because the C++ one builds its list of arguments anew each time.
       dnnl::error::wrap_c_api(
           dnnl_primitive_execute(matmul_.get(), stream_.get(), static_cast<int>(arguments_.size()),
@@ -71,10 +83,28 @@ class CpuProduct::Kernel {
             dnnl::memory::dims{rows == 1 ? columns * across : matrices.strides[1], across}};
   }
 
+  // Into the order that the kernel reads, which it would otherwise do in every call.
+  void Pack(const Matrices& b) {
+    if (!pack_) {
+      unpacked_ = {Layout(b), Engine(), DNNL_MEMORY_NONE};
+      pack_ = dnnl::reorder(unpacked_, packed_.front());
+    }
+    for (int64_t agent = 0; agent < b.sizes[0]; ++agent) {
+      unpacked_.set_data_handle(b.Of(agent));
+      pack_.execute(stream_, unpacked_, packed_[agent]);
+    }
+    packed_version_ = *b.version;
+  }
+
   dnnl::stream stream_;
   dnnl::matmul matmul_;
-  std::vector<dnnl::memory> memories_;  // In the order of Run's operands, then the scratchpad.
+  dnnl::memory out_, a_, b_, bias_, scratchpad_;
   std::vector<dnnl_exec_arg_t> arguments_;
+
+  dnnl::reorder pack_;
+  dnnl::memory unpacked_;
+  std::vector<dnnl::memory> packed_;  // Each agent's `b`, if that has a version.
+  std::optional<int64_t> packed_version_;
 };
 
 CpuProduct::CpuProduct(Then then) : then_(then) {}
@@ -85,7 +115,7 @@ CpuProduct::~CpuProduct() = default;
 void CpuProduct::Run(const Matrices& out, const Matrices& a, const Matrices& b,
                      const Matrices& bias) {
   if (!kernel_) kernel_ = std::make_unique<Kernel>(out, a, b, bias, then_);
-  kernel_->Run({&out, &a, &b, &bias});
+  kernel_->Run(out, a, b, bias);
 }
 
 }  // namespace apex

@@ -12,6 +12,11 @@ struct Matrices {
   float* data = nullptr;  // Null for none.
   Extents sizes{};
   Extents strides{};
+
+  // If set, the numbers change only when this one does, so a product may keep them rearranged.
+  const int64_t* version = nullptr;
+
+  float* Of(int64_t agent) const { return data + agent * strides[0]; }
 };
 
 // What follows a product.

@@ -5,6 +5,7 @@ namespace apex {
 QFunction::QFunction(const NetworkShape& shape, int networks, int rows, Inputs inputs)
     : weights_(backend_.Make({networks, 1, shape.Size()})),
       inputs_(backend_.Make({inputs == Inputs::kShared ? 1 : networks, rows, shape.inputs})) {
+  weights_.version = &version_;
   if (inputs == Inputs::kShared) {
     inputs_.sizes[0] = networks;
     inputs_.strides[0] = 0;

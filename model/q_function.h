@@ -16,20 +16,19 @@ class QFunction {
 
   QFunction(const NetworkShape& shape, int networks, int rows, Inputs inputs);
 
-  // [network][shape.Size()]
+  // [network][shape.Size()], to be written before the next Evaluate() and not after it.
   std::span<float> weights() {
+    ++version_;
     return {weights_.data, static_cast<size_t>(weights_.sizes[0] * weights_.strides[0])};
   }
 
   // Where to write a row's observation. With shared inputs, every network has the same.
-  float* input(int network, int row) {
-    return inputs_.data + network * inputs_.strides[0] + row * inputs_.strides[1];
-  }
+  float* input(int network, int row) { return inputs_.Of(network) + row * inputs_.strides[1]; }
 
   void Evaluate();
 
   float Q(int network, int row, int action) const {
-    return q_.data[network * q_.strides[0] + action * q_.strides[1] + row];
+    return q_.Of(network)[action * q_.strides[1] + row];
   }
 
   // The first of equals.
@@ -43,6 +42,7 @@ class QFunction {
 
  private:
   CpuBackend backend_;
+  int64_t version_ = 0;
   Matrices weights_;
   Matrices inputs_;
   Matrices q_;

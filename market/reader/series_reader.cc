@@ -5,8 +5,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "market/parallel.h"
 #include "market/reader/number_text.h"
-#include "market/reader/parallel.h"
 #include "market/reader/row_order.h"
 #include "market/reader/zeros.h"
 

@@ -11,7 +11,7 @@
 #include <charconv>
 
 #include "absl/time/time.h"
-#include "market/reader/parallel.h"
+#include "market/parallel.h"
 #include "market/reader/sheet_formats.h"
 #include "market/reader/time_text.h"
 

@@ -8,7 +8,7 @@
 #include <deque>
 
 #include "absl/synchronization/mutex.h"
-#include "market/reader/parallel.h"
+#include "market/parallel.h"
 #include "market/reader/sheet_formats.h"
 
 namespace apex {

@@ -8,8 +8,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "market/parallel.h"
 #include "market/reader/number_text.h"
-#include "market/reader/parallel.h"
 #include "market/reader/time_text.h"
 #include "market/reader/zeros.h"
 

@@ -109,6 +109,33 @@ TEST(NetworkVotes, ChunksGiveWhatOneRowAtATimeGives) {
   EXPECT_EQ(TrackUnder({}, votes, simulator, {300, 900}).target, slow.target);
 }
 
+TEST(NetworkVotes, EvaluatingAheadChangesNoBallot) {
+  for (const auto& [style, side] :
+       {std::pair{"market.style=swing", Side::kSwing}, {"market.style=intraday", Side::kBoth}}) {
+    Settings settings = With({style, "network.hidden=[8]"});
+    const Market market = Must(MakeMarket(Synthesize({.bars = 5000}).bars, settings));
+    Ensemble ensemble{
+        FitCourse(market, {{150, 300}}, settings).scaling, 3, {{side, {0, 1, 2}, {}}}};
+    Random random(Purpose::kWeights, {2});
+    std::generate_n(std::back_inserter(ensemble.panels[0].weights),
+                    3 * ShapeOf(settings, market.features.Width(), side).Size(),
+                    [&] { return random.Uniform() - 0.5; });
+    const Rules rules(settings);
+    const Simulator simulator(market.prices, rules);
+    const Span rows{300, 5000};
+    NetworkVotes lazy(market, settings, ensemble, DecisionRows(rows, rules.style));
+    NetworkVotes ahead(market, settings, ensemble, DecisionRows(rows, rules.style));
+    ahead.EvaluateAhead();
+    const Track track = RunBacktest(simulator, rows, [&](int row, const Account& account) {
+      EXPECT_TRUE(
+          std::ranges::equal(ahead.Vote(row, account).choices, lazy.Vote(row, account).choices))
+          << row;
+      return random.Below(2);
+    });
+    EXPECT_GT(track.trades.size(), 1000);
+  }
+}
+
 // Ten voters, of whom `longs(row)` vote long.
 class Scripted : public Electorate {
  public:

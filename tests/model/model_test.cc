@@ -34,6 +34,7 @@ TEST(QFunction, AgreesWithPlainLoops) {
       AppendInitialWeights(shape, Random(Purpose::kWeights, {network}), weights);
     QFunction q(shape, 3, 6, QFunction::Inputs::kOwn);
     ASSERT_EQ(q.weights().size(), weights.size());
+    q.Evaluate();  // With weights of 0, which it must not keep.
     std::ranges::copy(weights, q.weights().begin());
     std::generate_n(q.input(0, 0), 3 * 6 * shape.inputs, [&] { return 4 * random.Uniform() - 2; });
     q.Evaluate();

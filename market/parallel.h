@@ -1,4 +1,4 @@
-// Spreads the reading of a long file over the cores. No result may depend on their number.
+// Spreads work on many rows over the cores. No result may depend on their number.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 
+#include "common/machine.h"
 #include "market/bars.h"
 
 namespace apex {
@@ -17,7 +18,7 @@ inline constexpr int kRowsPerTask = 1 << 16;
 
 // Calls task(0) to task(count - 1), side by side if `worthwhile`.
 void ForEachTask(int count, bool worthwhile, auto task) {
-  const int cores = worthwhile ? static_cast<int>(std::thread::hardware_concurrency()) : 1;
+  const int cores = worthwhile ? UsableCores() : 1;
   std::atomic<int> next = 0;
   const auto work = [&] {
     for (int i = next++; i < count; i = next++) task(i);
@@ -31,7 +32,7 @@ void ForEachTask(int count, bool worthwhile, auto task) {
 auto MapSpans(int rows, auto task) {
   const int count = rows / kRowsPerTask + 1;
   std::vector<decltype(task(Span{}))> results(count);
-  ForEachTask(count, true, [&](int i) {
+  ForEachTask(count, count > 1, [&](int i) {
     results[i] = task(Span{i * kRowsPerTask, std::min(rows, (i + 1) * kRowsPerTask)});
   });
   return results;
