@@ -62,10 +62,9 @@ std::string Text(const Json& report) {
   };
   line("file", report["file"].get<std::string>());
   for (const auto& [what, value] : report["inferred"].items()) line(what, value.get<std::string>());
-  line("dropped",
-       absl::StrCat(report["rows_without_price"].dump(), " rows without a price, ",
-                    report["repeated_rows"].dump(), " repeated rows, ",
-                    report["impossible_opens"].dump(), " opens outside the bar's range"));
+  line("dropped", absl::StrCat(report["rows_without_price"].dump(), " rows without a price, ",
+                               report["repeated_rows"].dump(), " repeated rows, ",
+                               report["impossible_opens"].dump(), " impossible opens"));
   for (const Json& series : report["series"]) {
     const auto word = [&](const char* key) { return series[key].get<std::string>(); };
     text += '\n';

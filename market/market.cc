@@ -99,7 +99,8 @@ absl::Status CheckTradable(const Market& market, Span span, const Settings& sett
   for (int row = span.begin; row < span.end; ++row) {
     if (settings.market_fill == Fill::kNextOpen && market.opens[row] == Open::kMissing) {
       return BadInput("market.fill is next_open, but the bar of ", FormatTime(bars.time[row]),
-                      " has no open; choose other dates, or leave market.fill at auto");
+                      " has no open, or one far outside its range; choose other dates, or leave ",
+                      "market.fill at auto");
     }
     if (settings.market_stop_loss > 0 && bars.open[row] > 0 &&
         (bars.high[row] == 0 || bars.low[row] == 0)) {

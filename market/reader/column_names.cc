@@ -21,25 +21,27 @@ namespace {
 constexpr std::array<std::string_view, kRoles> kNames = {
     "datetime timestamp date tradedate tradetime opentime gmttime localtime time dtyyyymmdd "
     "observationdate datadate tradingday datum day dt unix unixtimestamp 日期 交易日期 时间 "
-    "交易时间 净值日期 日付 日付け 年月日 日時 データ日付 取引日 날짜 일자 fecha data",
-    "hour zeit uhrzeit 時刻 時間",
+    "交易时间 净值日期 日付 日付け 年月日 日時 データ日付 取引日 날짜 일자 fecha data дата",
+    "hour zeit uhrzeit 時刻 時間 время",
     "symbol ticker tic tscode code instrument stockcode 股票代码 证券代码 代码 銘柄コード コード "
-    "isin wkn pair stock permno security company name",
-    "open openprice opening openingprice pxopen bidopen prcod o erster ersterkurs eröffnung "
+    "isin wkn pair stock permno name",
+    "open openprice opening openingprice pxopen prcod o erster ersterkurs eröffnung "
     "eroeffnung eröffnungskurs eröffn 开盘 开盘价 今开 開盤 開盤價 始値 시가 apertura abertura "
-    "ouverture ouv otwarcie openpx midopen mido bido",
-    "high highprice highestprice pxhigh bidhigh prchd h hoch höchstkurs hoechstkurs tageshoch "
-    "最高 最高价 最高價 高 高値 고가 máximo máxima plushaut najwyzszy highpx midhigh midh bidh",
-    "low lowprice lowestprice pxlow bidlow prcld l tief tiefstkurs tagestief 最低 最低价 最低價 "
-    "低 安値 저가 mínimo mínima plusbas najnizszy lowpx midlow midl bidl",
+    "ouverture ouv otwarcie открытие откр openpx tradeopen midopen mido bidopen bido",
+    "high highprice highestprice pxhigh prchd h hoch höchstkurs hoechstkurs tageshoch "
+    "最高 最高价 最高價 高 高値 고가 máximo máxima plushaut najwyzszy "
+    "максимум макс highpx tradehigh midhigh midh bidhigh bidh",
+    "low lowprice lowestprice pxlow prcld l tief tiefstkurs tagestief 最低 最低价 最低價 "
+    "低 安値 저가 mínimo mínima plusbas najnizszy "
+    "минимум мин lowpx tradelow midlow midl bidlow bidl",
     "close closelast closeprice closing closingprice prccd c schlusskurs schluss 收盘 收盘价 收盤 "
-    "收盤價 終値 종가 cierre clôture zamkniecie last lastprice pxlast bidclose zuletzt letzter "
+    "收盤價 終値 종가 cierre clôture zamkniecie last lastprice pxlast zuletzt letzter "
     "letzterkurs letzterpreis 最新价 último dernier settle settlement price kurs 株価 基準価額 "
-    "单位净值 closepx midclose midc bidc value",
+    "单位净值 закрытие цена closepx tradeclose value midclose midc bidclose bidc",
     "adjclose adjustedclose closeadj adjcp adjusted adjprice adjustedprice adjschluss berschluss "
     "bereinigterschlusskurs bereinigterkurs schlusskursbereinigt 調整後終値 終値調整値 修正後終値",
     "stuecke stücke stück volume vol v volumen cshtrd 成交量 交易量 成交股數 出来高 売買高 거래량 "
-    "wolumen tickvol tickvolume",
+    "wolumen объем объём tickvol tickvolume",
 };
 
 constexpr auto kDecoyWords =
@@ -110,7 +112,8 @@ std::optional<KnownName> LookUpName(std::string_view name) {
   // "AAPL.Close", "4. close", "Volume BTC": a price's plain name among other words.
   const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
   if (has("adj") || has("adjusted")) {
-    if (has("open") || has("high") || has("low") || has("volume")) return std::nullopt;
+    if (std::ranges::any_of(Names("open", "high", "low", "volume", "factor", "ratio"), has))
+      return std::nullopt;
     if (has("close") || has("closing") || has("last") || words.back() == "adjusted")
       return {{Role::kAdjusted, kAmongOtherWords}};
     return std::nullopt;

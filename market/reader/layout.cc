@@ -225,11 +225,7 @@ class Finder {
       if (score < best) layout_[Role::kTime] = column;
       best = std::min(best, score);
     }
-    const auto has_column = [&](std::string_view name) {
-      return std::ranges::any_of(names_,
-                                 [&](auto& each) { return absl::EqualsIgnoreCase(each, name); });
-    };
-    if (best >= 300 && has_column("year") && has_column("month")) {
+    if (InParts()) {
       return BadInput("the year and the month have a column each; join the date's parts into one");
     }
     if (layout_[Role::kTime] < 0) return NotFound(Role::kTime);
@@ -276,19 +272,35 @@ class Finder {
     if ((layout_[Role::kLow] < 0) != (layout_[Role::kHigh] < 0)) return;
     if (numeric.size() == 1) layout_[Role::kClose] = numeric.front();
     if (numeric.size() < 4 || layout_[Role::kOpen] >= 0 || !InBarOrder(numeric)) return;
-    // Names that are not known may be tickers, or the same prices in another order. pandas and R
-    // only number the columns.
-    const auto unnamed = [&](int column) {
-      const std::string& name = names_[column];
-      return name == PlaceName(column) || (name.size() == 1 && absl::ascii_isdigit(name[0])) ||
-             name == absl::StrCat("V", column + 1);
-    };
-    if (!std::all_of(numeric.begin(), numeric.begin() + 4, unnamed)) return;
+    // Names that are not known may be tickers, or the same prices in another order.
+    if (!Nameless(std::span(numeric).first(4))) return;
     constexpr std::array kOrder = {Role::kOpen, Role::kHigh, Role::kLow, Role::kClose,
                                    Role::kVolume};
     for (size_t i = 0; i < std::min(kOrder.size(), numeric.size()); ++i) {
       layout_[kOrder[i]] = numeric[i];
     }
+  }
+
+  // Whether the names stop short, as a title does, or only count: V2, V3 or Column2, Column3.
+  bool Nameless(std::span<const int> columns) const {
+    if (names_[columns.back()] == PlaceName(columns.back())) return true;
+    const std::string& first = names_[columns.front()];
+    const std::string stem = first.substr(0, first.find_last_not_of("0123456789") + 1);
+    int64_t number = 0;
+    return absl::SimpleAtoi(first.substr(stem.size()), &number) && number <= std::ssize(names_) &&
+           std::ranges::all_of(columns,
+                               [&](int i) { return names_[i] == absl::StrCat(stem, number++); });
+  }
+
+  // Whether there is a year and a month, and no better time than a day's number.
+  bool InParts() const {
+    const auto is_named = [](std::string_view wanted) {
+      return [wanted](const std::string& name) { return absl::EqualsIgnoreCase(name, wanted); };
+    };
+    const int time = layout_[Role::kTime];
+    return std::ranges::any_of(names_, is_named("year")) &&
+           std::ranges::any_of(names_, is_named("month")) &&
+           (time < 0 || Mostly(sheet_.columns[time], [](auto cell) { return cell.size() <= 2; }));
   }
 
   double Sample(int column, int row) const {

@@ -80,13 +80,7 @@ class SeriesReader : private SeriesSource {
       DropImpossibleOpen(i);
       Move(i, kept++);
     }
-    if (const std::optional<int> row = FindMisdatedRow(std::span(rows_).first(kept), bars_.close)) {
-      return BadInput(sheet.Line(*row), ": the dates turn back at \"",
-                      sheet.columns[layout[Role::kTime]][*row],
-                      "\" while the prices run on, so some dates are wrong; a spreadsheet may have "
-                      "swapped days and months. Download the file again or, if its dates are "
-                      "right, sort it by them");
-    }
+    ABSL_RETURN_IF_ERROR(CheckOrder(kept));
     bars_.time.resize(kept);
     for (const Column& column : columns_) column.values->resize(kept);
     Adjust();
@@ -153,6 +147,18 @@ class SeriesReader : private SeriesSource {
                     sheet.columns.size(), "; mend or remove it");
   }
 
+  absl::Status CheckOrder(int count) const {
+    // Times that repeat throughout are several symbols', and their faults say so.
+    if (10 * std::ssize(bars_.faults) > count) return absl::OkStatus();
+    const std::optional<int> row = FindMisdatedRow(std::span(rows_).first(count), bars_.close);
+    if (!row) return absl::OkStatus();
+    return BadInput(sheet.Line(*row), ": the dates turn back at \"",
+                    sheet.columns[layout[Role::kTime]][*row],
+                    "\" while the prices run on, so some dates are wrong; a spreadsheet may have ",
+                    "swapped days and months. Download the file again or, if its dates are right, ",
+                    "sort it by them");
+  }
+
   // Whether bar `i` takes the place of the one before, which has the same time.
   bool Replaces(int i, int before) {
     ++file_.repeated_rows;
@@ -168,9 +174,10 @@ class SeriesReader : private SeriesSource {
     return settings.data_duplicates == Duplicates::kLast;
   }
 
-  // Orders fill at the open, and nobody traded at one that lies well outside the bar's range.
+  // Orders fill at the open, and nobody traded at one that lies far outside the bar's range. Nearer
+  // to it, the range may be what is wrong, and dropping opens would pick out the days that moved.
   void DropImpossibleOpen(int i) {
-    constexpr double kSlack = 1.01;
+    constexpr double kSlack = 1.2;
     const auto in_range = [&](double price) {
       return price <= kSlack * bars_.high[i] && kSlack * price >= bars_.low[i];
     };

@@ -157,12 +157,13 @@ def test_metrics_move_and_do_not_grow_with_the_population(prices, tmp_path, laun
         options = ["--out", tmp_path / f"run{seeds}", "--metrics", f"127.0.0.1:{port}"]
         launch("apex", "train", prices, *options, *ENDLESS, f"--set=ensemble.seeds={seeds}")
         eventually(lambda port=port: series(port).get("apex_learner_loss"))
+        # Weights are younger in a group's first rounds.
+        eventually(lambda port=port: series(port)["apex_learner_weight_age_updates"] == 2 * 32)
         assert [page(port + role, "/readyz")[0] for role in range(3)] == [200] * 3
         # The learner is read first, so the stages before it are ahead.
         learner, replay, actor = (series(port + role) for role in range(3))
         assert 0 < learner["apex_learner_samples_total"] <= replay["apex_replay_sampled_total"]
         assert 0 < replay["apex_replay_inserted_total"] <= actor["apex_actor_transitions_total"]
-        assert learner["apex_learner_weight_age_updates"] == 2 * 32
         assert actor['apex_actor_return{epsilon="0.4"}'] != 0
         assert min(learner[f"apex_learner_{each}"] for each in ("td_error", "gradient_norm")) > 0
         names.append({*learner, *replay, *actor})

@@ -88,6 +88,10 @@ TEST(PriceFile, EveryLayoutGivesTheSameBars) {
            "2000,1011,1030,1005,1020.5\n",
            "Date,AskClose,BidClose,BidOpen,Volume\n20200113,7,1010.25,1000.5,1500\n20200114,7,1020."
            "5,1011,2000\n",
+           "Date,Open,Settle,Bid Close,Last Adj "
+           "Factor,Volume,Year,Month\n43843,1000.5,1010.25,7,1,1500,2020,1\n43844,1011,1020.5,7,1,"
+           "2000,2020,1\n",
+           "Дата,Цена,Откр.,Объём\n13.01.2020,1010.25,1000.5,1500\n14.01.2020,1020.5,1011,2000\n",
            "t,o,h,l,c,v\n1578873600,1000.5,1020,990,1010.25,1500\n1578960000,1011,1030,1005,1020.5,"
            "2000\n",
        }) {
@@ -261,7 +265,8 @@ TEST(PriceFile, OnlyColumnsWithoutNamesAreTakenByTheirPlaces) {
   for (const char* names : {"Date,AAPL,MSFT,F,KO", "Date,ClosingPx,HighestPx,LowestPx,OpeningPx"}) {
     EXPECT_THAT(Read(names + rows), IsBadInput("data.columns=close=")) << names;
   }
-  for (const char* names : {"", "0,1,2,3,4", "V1,V2,V3,V4,V5"}) {
+  for (const char* names : {"", "0,1,2,3,4", "V1,V2,V3,V4,V5",
+                            "column_1,column_2,column_3,column_4,column_5", "EURUSD,Daily,Bid"}) {
     EXPECT_THAT(Must(Read(names + rows)).close, testing::ElementsAre(59, 60)) << names;
   }
 }
@@ -314,6 +319,9 @@ TEST(PriceFile, ReadsHoursMonthsAndFractionsOfADay) {
 }
 
 TEST(PriceFile, AnAdjustedCloseGoesByManyNames) {
+  EXPECT_THAT(
+      Must(Read("Date,Close,Last Adj Factor\n2020-01-13,100,1\n2020-01-14,50,1\n")).adjustment,
+      testing::Each(1));
   for (const char* name :
        {"Adjusted Price", "AdjPrice", "Adjusted Closing Price", "Bereinigter Schlusskurs"}) {
     const std::string text =
@@ -432,6 +440,13 @@ TEST(Suspicions, FindASplitAndAGap) {
   EXPECT_THAT(AllSuspicions(bars),
               testing::ElementsAre("gaps longer than a holiday: 1, on 2020-02-06",
                                    "jumps that look like splits: 1, on 2020-01-08"));
+}
+
+TEST(Suspicions, FindAnOpenOutsideItsRange) {
+  EXPECT_THAT(
+      AllSuspicions(Must(
+          Read("Date,Open,High,Low,Close\n2020-01-13,29,30,29,29.5\n2020-01-14,31,30,29,29.6\n"))),
+      testing::ElementsAre("opens outside the bar's range: 1, on 2020-01-14"));
 }
 
 TEST(PriceFile, ReadsRealVendorsFiles) {
