@@ -287,9 +287,11 @@ class Finder {
     const std::string& first = names_[columns.front()];
     const std::string stem = first.substr(0, first.find_last_not_of("0123456789") + 1);
     int64_t number = 0;
-    return absl::SimpleAtoi(first.substr(stem.size()), &number) && number <= std::ssize(names_) &&
-           std::ranges::all_of(columns,
-                               [&](int i) { return names_[i] == absl::StrCat(stem, number++); });
+    if (!absl::SimpleAtoi(first.substr(stem.size()), &number)) return false;
+    if (number > std::ssize(names_)) return false;
+    return std::ranges::all_of(columns, [&](int i) {
+      return names_[i] == absl::StrCat(stem, number + i - columns.front());
+    });
   }
 
   // Whether there is a year and a month, and no better time than a day's number.

@@ -252,7 +252,8 @@ TEST(PriceFile, ADamagedDateIsRefusedInTheFirstRowToo) {
                                  "Jna 13 2020", "#VALUE!"}) {
     EXPECT_THAT(Read("Date,Close\n" + date + ",10\n2020-01-14,11\n2020-01-15,12\n"),
                 IsBadInput("line 2"));
-    EXPECT_THAT(Read(date + ",10\n" + date + ",10\n2020-01-14,11\n2020-01-15,12\n2020-01-16,13\n"),
+    EXPECT_THAT(Read(absl::StrCat(date, ",10\n", date,
+                                  ",10\n2020-01-14,11\n2020-01-15,12\n2020-01-16,13\n")),
                 IsBadInput("line 1"));
   }
   for (const std::string title : {"Rows,2", "Date,7203", ",0", "Unnamed: 0,0"}) {
