@@ -2,7 +2,6 @@
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -45,9 +44,6 @@ absl::StatusOr<Role> Role::Start(const std::string& name, const RoleOptions& opt
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int n) { _exit(128 + n); });
   }
   std::signal(SIGPIPE, SIG_IGN);
-  // Each round's messages take megabytes. Given back to the system, they would be faulted in again.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
 
   Role role;
   role.options_ = options;
