@@ -19,10 +19,8 @@ struct Arguments {
 };
 
 absl::StatusOr<Settings> SettingsOfRun(const fs::path& run) {
+  if (!HoldsRun(run)) return BadInput(run.string(), " holds no run to resume");
   const fs::path file = run / kSettingsFile;
-  if (!fs::exists(file) || !fs::exists(run / kCheckpointsFolder)) {
-    return BadInput(run.string(), " holds no run to resume");
-  }
   Settings settings;
   ABSL_ASSIGN_OR_RETURN(const std::string toml, ReadFile(file, size_t{1} << 20));
   ABSL_RETURN_IF_ERROR(ApplyToml(toml, file.string(), settings));

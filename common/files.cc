@@ -49,14 +49,17 @@ absl::Status WriteFile(const fs::path& path, std::string_view contents) {
   return WriteParts(path, {contents});
 }
 
-absl::Status WriteParts(const fs::path& path, std::initializer_list<std::string_view> parts) {
+absl::Status WriteParts(const fs::path& path, std::initializer_list<std::string_view> parts,
+                        const fs::path& backup) {
   const fs::path partial = fs::path(path) += ".partial";
   const File file(std::fopen(partial.c_str(), "wbe"));
   const auto write = [&](std::string_view part) {
     return part.empty() || std::fwrite(part.data(), 1, part.size(), file.get()) == part.size();
   };
-  if (file && std::ranges::all_of(parts, write) && std::fflush(file.get()) == 0 &&
-      fsync(fileno(file.get())) == 0 && std::rename(partial.c_str(), path.c_str()) == 0) {
+  const bool synced = file && std::ranges::all_of(parts, write) && std::fflush(file.get()) == 0 &&
+                      fsync(fileno(file.get())) == 0;
+  if (synced && !backup.empty()) std::rename(path.c_str(), backup.c_str());  // There may be none.
+  if (synced && std::rename(partial.c_str(), path.c_str()) == 0) {
     // The new name is safe from a power cut once its folder is synced, where that is possible.
     if (const File folder(std::fopen((path.parent_path() / ".").c_str(), "re")); folder) {
       fsync(fileno(folder.get()));

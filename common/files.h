@@ -14,8 +14,11 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t m
 
 // Writes beside `path`, syncs, then renames.
 absl::Status WriteFile(const std::filesystem::path& path, std::string_view contents);
+
+// The same, and the old file takes the name `backup`, if one is given, once the new one is synced.
 absl::Status WriteParts(const std::filesystem::path& path,
-                        std::initializer_list<std::string_view> parts);
+                        std::initializer_list<std::string_view> parts,
+                        const std::filesystem::path& backup = {});
 
 // Refuses a path that is taken, or whose folder does not exist.
 absl::Status CheckNewFile(const std::filesystem::path& path);

@@ -13,6 +13,11 @@ namespace apex {
 
 namespace fs = std::filesystem;
 
+bool HoldsRun(const fs::path& path) {
+  std::error_code error;
+  return fs::exists(path / kSettingsFile, error) && fs::exists(path / kCheckpointsFolder, error);
+}
+
 absl::Status CheckRunFolderIsFree(const fs::path& path) {
   std::error_code error;
   if (!fs::exists(path, error)) return absl::OkStatus();
@@ -29,8 +34,7 @@ absl::Status CheckRunFolderIsFree(const fs::path& path) {
     free = free && entry.path().stem().stem() == kRunRecord;
   }
   if (free) return absl::OkStatus();
-  const bool unfinished = fs::exists(path / kCheckpointsFolder / kRunRecord, error) &&
-                          !fs::exists(path / "summary.json", error);
+  const bool unfinished = HoldsRun(path) && !fs::exists(path / "summary.json", error);
   return BadInput(path.string(), " already exists and is never overwritten; choose another --out",
                   unfinished ? ", or go on with its run by --resume" : "");
 }

@@ -15,6 +15,9 @@ inline constexpr const char* kCheckpointsFolder = "checkpoints";
 inline constexpr const char* kSettingsFile = "settings.toml";
 inline constexpr const char* kRunRecord = "run";  // Among the checkpoints.
 
+// Whether a run has begun in the folder. It may have finished.
+bool HoldsRun(const std::filesystem::path& path);
+
 // Refuses a path that holds anything but what a run leaves when it is killed before it has begun.
 absl::Status CheckRunFolderIsFree(const std::filesystem::path& path);
 

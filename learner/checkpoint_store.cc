@@ -38,9 +38,9 @@ void CheckpointStore::Put(const std::string& name, std::string body, const std::
 absl::Status CheckpointStore::Write(const std::string& name, const Pending& pending) {
   std::error_code absent;
   fs::create_directory(folder_, absent);
-  fs::rename(folder_ / name, folder_ / (name + kBefore), absent);
   const std::string& body = *pending.body;
-  ABSL_RETURN_IF_ERROR(WriteParts(folder_ / name, {HeaderFor(kCheckpoint, body), body}));
+  ABSL_RETURN_IF_ERROR(
+      WriteParts(folder_ / name, {HeaderFor(kCheckpoint, body), body}, folder_ / (name + kBefore)));
   written_.Increment();
   bytes_.Increment(static_cast<double>(body.size()));
   if (!pending.outdates.empty()) {

@@ -5,7 +5,6 @@ usage: chaos.py [SCHEDULES [FIRST_SEED]]
 
 import collections
 import concurrent.futures
-import contextlib
 import json
 import os
 import random
@@ -17,7 +16,7 @@ import threading
 import time
 from pathlib import Path
 
-from rig import Link, apex, children, end, eventually, last_checkpoint, sets, start
+from rig import Link, apex, children, end, eventually, last_checkpoint, send, sets, start
 
 PATIENCE = 16
 HUNG = PATIENCE / 8
@@ -38,11 +37,6 @@ RECIPES = [
 ]
 OPTIONS = ["--patience", PATIENCE, "--checkpoint-every", 0.03]
 ROLES = ["apex-learner", "apex-replay", "apex-actor"]
-
-
-def send(pid, number):
-    with contextlib.suppress(ProcessLookupError):
-        os.kill(pid, number)
 
 
 class Supervised:

@@ -28,6 +28,11 @@ def apex(*arguments):
     return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
 
 
+def send(pid, number):
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(pid, number)
+
+
 def end(process):
     """Ends a process from `start`, and its children."""
     if process.poll() is None:
@@ -55,10 +60,23 @@ def eventually(holds, seconds=90):
     return found
 
 
-def last_checkpoint(run):
-    """When a group last left a cut or a result; 0 if none has."""
-    latest = 0
-    for file in [*run.glob("checkpoints/*.cut"), *run.glob("checkpoints/*.done")]:
+def freeze(pid):
+    """Stops a process, and waits until each of its threads is back from the system."""
+
+    def still():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            threads = Path(f"/proc/{pid}/task").glob("*/stat")
+            return all(each.read_text().rpartition(") ")[2][0] in "TZ" for each in threads)
+        return False
+
+    send(pid, signal.SIGSTOP)
+    eventually(still)
+
+
+def last_checkpoint(run, *patterns):
+    """When such a file was last written, by default a group's cut or result; 0 if none was."""
+    latest, folder = 0, run / "checkpoints"
+    for file in [each for name in patterns or ("*.cut", "*.done") for each in folder.glob(name)]:
         with contextlib.suppress(OSError):
             latest = max(latest, file.stat().st_mtime_ns)
     return latest

@@ -1,13 +1,24 @@
 import json
-import os
 import re
 import resource
 import shutil
 import signal
 import subprocess
+import time
 
 import pytest
-from rig import PROGRAMS, apex, children, end, eventually, sets, start
+from rig import (
+    PROGRAMS,
+    apex,
+    children,
+    end,
+    eventually,
+    freeze,
+    last_checkpoint,
+    send,
+    sets,
+    start,
+)
 
 SETTINGS = sets(
     [
@@ -37,10 +48,17 @@ def interrupted(prices, tmp_path_factory):
     process = start("apex", "train", prices, "--out", run, *options, log=log)
 
     def caught():
-        os.killpg(process.pid, signal.SIGSTOP)
-        if list(run.glob("checkpoints/*.done")) and twice_cut(run):
-            return True
-        os.killpg(process.pid, signal.SIGCONT)
+        # Training is held back, or it would end before a slow disk had two cuts of a group.
+        behind = time.time_ns() - last_checkpoint(run, "*") > 50_000_000
+        for pid in children(process, "apex-actor"):
+            send(pid, signal.SIGSTOP if behind else signal.SIGCONT)
+        for pid in children(process, "apex-learner"):
+            freeze(pid)
+            # A file has no name for an instant, as it gives way to its next version.
+            whole = all(each.with_suffix("").exists() for each in run.glob("checkpoints/*.before"))
+            if whole and list(run.glob("checkpoints/*.done")) and twice_cut(run):
+                return True
+            send(pid, signal.SIGCONT)
         return False
 
     try:
@@ -103,6 +121,13 @@ def test_damaged_checkpoints_give_way_to_those_before_them(run, reference):
     assert f"{cut.name} is damaged" in done.stderr
     assert opened[group_of(cut)] > 0
     assert group_of(result) in opened
+    assert (run / "model.apex").read_bytes() == reference
+
+
+def test_a_run_cut_off_as_its_record_changed_names_resumes(run, prices, reference):
+    (run / "checkpoints/run").rename(run / "checkpoints/run.before")
+    assert "--resume" in apex("train", prices, "--out", run).stderr
+    assert apex("train", "--resume", run).returncode == 0
     assert (run / "model.apex").read_bytes() == reference
 
 
@@ -187,7 +212,7 @@ def test_a_role_that_keeps_crashing_ends_the_run(prices, tmp_path, launch):
 
     def killed_again():
         for pid in children(process, "apex-replay"):
-            os.kill(pid, signal.SIGKILL)
+            send(pid, signal.SIGKILL)
         return process.poll() is not None
 
     eventually(killed_again)
