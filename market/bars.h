@@ -52,6 +52,13 @@ struct Bars {
   // The first row at or after `when`.
   int RowAt(Time when) const;
 
+  // Whether `price` lies beyond a row's high or low by more than the factor `slack`. Nothing does
+  // where the price or the range is missing.
+  bool OutsideRange(int row, double price, double slack) const {
+    return price > 0 && low[row] > 0 && high[row] > 0 &&
+           (price > slack * high[row] || slack * price < low[row]);
+  }
+
   // A row's ISO time: the date alone, unless the first bars have a time of day.
   std::string Label(int row) const;
 };

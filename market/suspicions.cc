@@ -44,11 +44,9 @@ std::vector<std::string> Suspicions(const Bars& bars, Span span) {
     return bars.close[row] == bars.close[row - 1] && bars.high[row] == bars.close[row] &&
            bars.low[row] == bars.close[row] && bars.volume[row] == 0;
   });
+  constexpr double kRounding = 1.001;
   const auto outside = [&](const std::vector<double>& prices) {
-    return [&](int row) {
-      return prices[row] > 0 && bars.low[row] > 0 && bars.high[row] > 0 &&
-             (prices[row] > 1.001 * bars.high[row] || 1.001 * prices[row] < bars.low[row]);
-    };
+    return [&](int row) { return bars.OutsideRange(row, prices[row], kRounding); };
   };
   LookFor("opens outside the bar's range", bars, span, lines, outside(bars.open));
   LookFor("closes outside the bar's range", bars, span, lines, outside(bars.close));

@@ -9,6 +9,8 @@ namespace apex {
 
 std::optional<int> FindMisdatedRow(std::span<const int> rows, std::span<const double> closes) {
   constexpr size_t kFewestBars = 20;
+  constexpr size_t kOneWay = 4;  // Steps with the file's direction for each against it, at least.
+  constexpr double kRougher = 1.5;  // Squared moves by date over those by row, at most.
   if (rows.size() < kFewestBars || std::ranges::is_sorted(rows) ||
       std::ranges::is_sorted(rows, std::greater())) {
     return std::nullopt;
@@ -31,9 +33,8 @@ std::optional<int> FindMisdatedRow(std::span<const int> rows, std::span<const do
   }
   // A file that is sorted by price is smooth too, but runs either way in time.
   const size_t backward = rows.size() - 1 - forward;
-  if (4 * std::min(forward, backward) > std::max(forward, backward) || by_date <= 1.5 * by_row) {
-    return std::nullopt;
-  }
+  const bool one_way = std::max(forward, backward) >= kOneWay * std::min(forward, backward);
+  if (!one_way || by_date <= kRougher * by_row) return std::nullopt;
   const auto against = std::ranges::adjacent_find(
       as_written, [&](int a, int b) { return (b > a) != (forward > backward); });
   return rows[against[1]];

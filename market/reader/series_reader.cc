@@ -178,12 +178,8 @@ class SeriesReader : private SeriesSource {
   // to it, the range may be what is wrong, and dropping opens would pick out the days that moved.
   void DropImpossibleOpen(int i) {
     constexpr double kSlack = 1.2;
-    const auto in_range = [&](double price) {
-      return price <= kSlack * bars_.high[i] && kSlack * price >= bars_.low[i];
-    };
-    if (bars_.low[i] <= 0 || bars_.open[i] <= 0 || in_range(bars_.open[i]) ||
-        !in_range(bars_.close[i]))
-      return;
+    const auto outside = [&](double price) { return bars_.OutsideRange(i, price, kSlack); };
+    if (!outside(bars_.open[i]) || outside(bars_.close[i])) return;
     bars_.open[i] = 0;
     ++file_.impossible_opens;
   }
