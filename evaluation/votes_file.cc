@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "market/reader/layout.h"
+#include "market/reader/header.h"
 #include "market/reader/number_text.h"
 #include "market/reader/time_column.h"
 #include "market/reader/time_text.h"

@@ -21,9 +21,6 @@ struct Layout {
   int operator[](Role role) const { return columns[static_cast<size_t>(role)]; }
 };
 
-// One name for each column; "column 3" where the sheet gives none.
-Row ColumnNames(const Sheet& sheet);
-
 // One layout, or one for each ticker of a sheet that sets several side by side. Each has a time
 // and a close.
 absl::StatusOr<std::vector<Layout>> FindLayouts(const Sheet& sheet, const Settings& settings);

@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "market/reader/header.h"
 #include "market/reader/layout.h"
 #include "market/reader/number_text.h"
 #include "market/reader/series_reader.h"
