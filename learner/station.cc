@@ -40,6 +40,7 @@ void Station::KeepAttending(const std::stop_token& stop) {
     for (proto::Greeting greeting; greetings->Read(&greeting); greeted = true) {
       if (!known.empty() && known != greeting.process()) restarts_.Note("replay");
       known = greeting.process();
+      met_replay_ = true;
     }
     if (!greeted && !stop.stop_requested()) absl::SleepFor(kTick);
   }
@@ -51,14 +52,16 @@ void Station::Open(std::shared_ptr<const proto::Plan> plan, int slots) {
 }
 
 void Station::DismissReplay(const proto::Ending& ending) const {
-  const auto channel =
-      role_.Connect(options_.replay, "replay server", {}, std::max(1, TicksIn(options_.linger)));
+  // A replay server that is not told waits out its patience and fails. A busy machine needs time.
+  constexpr int kSeconds = 2;
+  const int ticks = std::max({1, TicksIn(options_.linger), met_replay_ ? TicksIn(kSeconds) : 0});
+  const auto channel = role_.Connect(options_.replay, "replay server", {}, ticks);
   if (!channel.ok()) return;  // A server that is gone needs no telling.
   proto::Farewell farewell;
   farewell.set_run(run_);
   *farewell.mutable_ending() = ending;
   Call call;
-  call.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(2));
+  call.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(kSeconds));
   proto::Done done;
   std::ignore = proto::Replay::NewStub(*channel)->Finish(&call, farewell, &done);
 }

@@ -2,6 +2,7 @@
 // server.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string>
 #include <thread>
@@ -52,6 +53,7 @@ class Station {
   Restarts restarts_;
   ParameterService parameters_;
   std::unique_ptr<grpc::Server> server_;
+  std::atomic<bool> met_replay_ = false;
   std::jthread attendant_;
 };
 
