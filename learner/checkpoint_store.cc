@@ -50,6 +50,10 @@ absl::Status CheckpointStore::Write(const std::string& name, const Pending& pend
   return absl::OkStatus();
 }
 
+const CheckpointStore::Line::value_type& CheckpointStore::FirstInLine() const {
+  return *std::ranges::min_element(pending_, {}, [](auto& entry) { return entry.second.serial; });
+}
+
 void CheckpointStore::KeepWriting() {
   const auto due = [this] {
     mutex_.AssertReaderHeld();
@@ -60,8 +64,7 @@ void CheckpointStore::KeepWriting() {
     {
       const absl::MutexLock lock(mutex_, absl::Condition(&due));
       if (pending_.empty()) return;
-      next =
-          *std::ranges::min_element(pending_, {}, [](auto& entry) { return entry.second.serial; });
+      next = FirstInLine();
     }
     const auto& [name, pending] = next;
     const absl::Status status = Write(name, pending);
@@ -104,6 +107,12 @@ absl::Status CheckpointStore::status() {
 }
 
 void CheckpointStore::RemoveAll(const std::string& prefix) {
+  if (const absl::MutexLock lock(mutex_); !pending_.empty()) {
+    const std::string begun = FirstInLine().first;
+    std::erase_if(pending_, [&](const auto& entry) {
+      return entry.first != begun && entry.first.starts_with(prefix);
+    });
+  }
   Flush().IgnoreError();
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {

@@ -36,7 +36,7 @@ class CheckpointStore {
   // The first write that failed.
   absl::Status status();
 
-  // Removes every file whose name starts with `prefix`.
+  // Removes every file whose name starts with `prefix`, and does not write those that wait.
   void RemoveAll(const std::string& prefix);
 
  private:
@@ -46,6 +46,10 @@ class CheckpointStore {
     int64_t serial;
   };
 
+  using Line = std::map<std::string, Pending>;
+
+  // The one that is being written, or is about to be.
+  const Line::value_type& FirstInLine() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void KeepWriting();
   absl::Status Write(const std::string& name, const Pending& pending);
 
@@ -53,7 +57,7 @@ class CheckpointStore {
   Counter& written_;
   Counter& bytes_;
   absl::Mutex mutex_;
-  std::map<std::string, Pending> pending_ ABSL_GUARDED_BY(mutex_);  // Until it is on disk.
+  Line pending_ ABSL_GUARDED_BY(mutex_);  // Until it is on disk.
   int64_t serial_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::Status status_ ABSL_GUARDED_BY(mutex_);
   bool closing_ ABSL_GUARDED_BY(mutex_) = false;

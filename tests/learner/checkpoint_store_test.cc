@@ -31,5 +31,18 @@ TEST(CheckpointStore, BothVersionsStayUntilTheNextIsOnDisk) {
   EXPECT_THAT(Contents(scratch / "checkpoints/state.before"), EndsWith("first"));
 }
 
+TEST(CheckpointStore, WhatIsRemovedWhileItWaitsNeverAppears) {
+  const Scratch scratch;
+  {
+    CheckpointStore store(scratch / "checkpoints");
+    for (int group = 0; group < 200; ++group) store.Put(absl::StrCat("group-", group), "body");
+    store.Put("state", "kept");
+    store.RemoveAll("group-");
+    EXPECT_OK(store.status());
+  }
+  EXPECT_THAT(std::vector<fs::path>(fs::directory_iterator(scratch / "checkpoints"), {}),
+              testing::ElementsAre(scratch / "checkpoints/state"));
+}
+
 }  // namespace
 }  // namespace apex
