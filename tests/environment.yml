@@ -5,8 +5,8 @@ channels:
 dependencies:
   - python >=3.11,<3.13
   - pytest >=8,<10
-  - ruff >=0.14,<1
-  - mypy >=1.15,<3
+  - ruff 0.16.*  # The linters find other faults with each release.
+  - mypy 2.3.*
   - onnxruntime >=1.18,<2 *cpu*
   - empyrical >=0.5.5,<1
   - pandas <3
