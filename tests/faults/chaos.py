@@ -16,7 +16,7 @@ import threading
 import time
 from pathlib import Path
 
-from rig import Link, apex, children, end, eventually, last_checkpoint, send, sets, start
+from rig import Link, apex, at_rest, children, end, eventually, last_checkpoint, send, sets, start
 
 PATIENCE = 16
 HUNG = PATIENCE / 8
@@ -51,8 +51,10 @@ class Supervised:
 
     def harm(self, fault):
         if fault in ("interrupt", "power cut"):
+            learners = children(self.lead, "apex-learner")
             os.killpg(self.lead.pid, signal.SIGINT if fault == "interrupt" else signal.SIGKILL)
             self.lead.wait()
+            eventually(lambda: all(map(at_rest, learners)))
             begun = (self.run / "settings.toml").exists()
             again = ["train", "--resume", self.run, *OPTIONS] if begun else self.first
             self.lead = start("apex", *again, log=self.log)

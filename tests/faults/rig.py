@@ -60,17 +60,17 @@ def eventually(holds, seconds=90):
     return found
 
 
+def at_rest(pid):
+    """Whether each thread is stopped or dead. A signal waits for a call such as fsync to end."""
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+        threads = Path(f"/proc/{pid}/task").glob("*/stat")
+        return all(each.read_text().rpartition(") ")[2][0] in "TZ" for each in threads)
+    return False
+
+
 def freeze(pid):
-    """Stops a process, and waits until each of its threads is back from the system."""
-
-    def still():
-        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
-            threads = Path(f"/proc/{pid}/task").glob("*/stat")
-            return all(each.read_text().rpartition(") ")[2][0] in "TZ" for each in threads)
-        return False
-
     send(pid, signal.SIGSTOP)
-    eventually(still)
+    eventually(lambda: at_rest(pid))
 
 
 def last_checkpoint(run, *patterns):

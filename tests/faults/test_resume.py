@@ -44,7 +44,7 @@ def interrupted(prices, tmp_path_factory):
     """A run that has a finished group, and two whole cuts of another."""
     run = tmp_path_factory.mktemp("interrupted") / "run"
     log = run.parent / "log"
-    options = ["--checkpoint-every", 0, *SETTINGS]
+    options = ["--checkpoint-every", 0, "--patience", 1000, *SETTINGS]
     process = start("apex", "train", prices, "--out", run, *options, log=log)
 
     def caught():

@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import socket
@@ -15,7 +16,7 @@ ENDLESS = [*SETTINGS, "--set=train.updates=100000000"]
 
 def free_ports(count):
     """The first of `count` ports in a row, below the range that connections are given."""
-    for first in range(21000, 30000, count):
+    for first in range(21000 + os.getpid() % 800 * 10, 30000, count):
         sockets = [socket.socket() for _ in range(count)]
         try:
             for offset, each in enumerate(sockets):
