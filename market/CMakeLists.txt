@@ -10,7 +10,7 @@ apex_library(apex_market
           reader/layout.cc reader/number_text.cc
           reader/price_file.cc reader/row_order.cc reader/series_reader.cc reader/sheet.cc
           reader/sheet_parquet.cc reader/sheet_text.cc reader/text_rows.cc reader/tickers.cc
-          reader/time_column.cc reader/time_text.cc
+          reader/swapped_dates.cc reader/time_column.cc reader/time_text.cc
           plan_message.cc universe.cc
   PUBLIC apex_common
   PRIVATE Arrow::arrow_shared Parquet::parquet_shared ICU::uc absl::absl_check ${TA_LIBRARY})

@@ -8,6 +8,7 @@
 #include "market/parallel.h"
 #include "market/reader/number_text.h"
 #include "market/reader/row_order.h"
+#include "market/reader/swapped_dates.h"
 #include "market/reader/zeros.h"
 
 namespace apex {
@@ -80,7 +81,7 @@ class SeriesReader : private SeriesSource {
       DropImpossibleOpen(i);
       Move(i, kept++);
     }
-    ABSL_RETURN_IF_ERROR(CheckOrder(kept));
+    ABSL_RETURN_IF_ERROR(CheckDates(kept));
     bars_.time.resize(kept);
     for (const Column& column : columns_) column.values->resize(kept);
     Adjust();
@@ -147,16 +148,21 @@ class SeriesReader : private SeriesSource {
                     sheet.columns.size(), "; mend or remove it");
   }
 
-  absl::Status CheckOrder(int count) const {
+  absl::Status CheckDates(int count) const {
     // Times that repeat throughout are several symbols', and their faults say so.
     if (10 * std::ssize(bars_.faults) > count) return absl::OkStatus();
+    const Cells& dates = sheet.columns[layout[Role::kTime]];
+    if (const auto bar = FindSwappedDate(std::span(bars_.time).first(count), bars_.close)) {
+      const int row = rows_[*bar];
+      return BadInput(sheet.Line(row), ": the prices of this year run on only if \"", dates[row],
+                      "\" and the dates like it are read the other way round; a spreadsheet or a ",
+                      "script has swapped days and months. Download the file again");
+    }
     const std::optional<int> row = FindMisdatedRow(std::span(rows_).first(count), bars_.close);
     if (!row) return absl::OkStatus();
-    return BadInput(sheet.Line(*row), ": the dates turn back at \"",
-                    sheet.columns[layout[Role::kTime]][*row],
-                    "\" while the prices run on, so some dates are wrong; a spreadsheet may have ",
-                    "swapped days and months. Download the file again or, if its dates are right, ",
-                    "sort it by them");
+    return BadInput(sheet.Line(*row), ": the dates turn back at \"", dates[*row],
+                    "\" while the prices run on, so some dates are wrong. Download the file again ",
+                    "or, if its dates are right, sort it by them");
   }
 
   // Whether bar `i` takes the place of the one before, which has the same time.

@@ -1,4 +1,5 @@
-#include <numeric>
+#include <cmath>
+#include <random>
 
 #include "tests/market/price_text.h"
 
@@ -61,30 +62,73 @@ TEST(PriceDates, ADamagedDateIsRefusedInTheFirstRowToo) {
   }
 }
 
-TEST(PriceDates, WrongDatesAreRefusedAndRowsOutOfOrderAreSorted) {
+Time Swapped(Time time) {
+  const absl::CivilSecond at = ToCivil(time);
+  if (at.day() > 12) return time;
+  return ToTime(absl::CivilSecond(at.year(), at.day(), at.month(), at.hour(), at.minute()));
+}
+
+using Rows = std::vector<std::pair<Time, double>>;
+
+Rows RowsOf(const Bars& bars) {
+  Rows rows(bars.size());
+  for (int row = 0; row < bars.size(); ++row) rows[row] = {bars.time[row], bars.close[row]};
+  return rows;
+}
+
+absl::StatusOr<Bars> ReadRows(const Rows& rows) {
+  std::string text = "Date,Close\n";
+  for (const auto& [time, close] : rows) absl::StrAppend(&text, FormatTime(time), ",", close, "\n");
+  return Read(text);
+}
+
+TEST(PriceDates, RowsOutOfOrderAreSorted) {
   for (const int seed : {1, 2, 3, 4, 5}) {
     const Bars bars = Synthesize({.bars = 600, .seed = seed}).bars;
-    const auto read = [&](const std::vector<int>& order, bool swap_where_it_fits) {
-      std::string text = "Date,Close\n";
-      for (const int row : order) {
-        const absl::CivilSecond date = ToCivil(bars.time[row]);
-        const bool swap = swap_where_it_fits && date.day() <= 12;
-        absl::StrAppend(&text, swap ? date.day() : date.month(), "/",
-                        swap ? date.month() : date.day(), "/", date.year(), ",", bars.close[row],
-                        "\n");
-      }
-      return Read(text, {"data.date_format=mdy"});
-    };
-    std::vector<int> order(bars.size());
-    std::iota(order.begin(), order.end(), 0);
-    EXPECT_THAT(read(order, true), IsBadInput("swapped days and months"));
-    std::ranges::reverse(order);
-    EXPECT_THAT(read(order, true), IsBadInput("swapped days and months"));
-    std::ranges::rotate(order, order.begin() + 250);
-    EXPECT_EQ(Must(read(order, false)).time, bars.time);
-    std::ranges::sort(order, {}, [&](int row) { return bars.close[row]; });
-    EXPECT_EQ(Must(read(order, false)).time, bars.time);
+    Rows rows = RowsOf(bars);
+    std::ranges::rotate(rows, rows.begin() + 250);
+    EXPECT_EQ(Must(ReadRows(rows)).time, bars.time);
+    std::ranges::sort(rows, {}, &Rows::value_type::second);
+    EXPECT_EQ(Must(ReadRows(rows)).time, bars.time);
   }
+}
+
+TEST(PriceDates, DatesThatTurnBackWhileThePricesRunOnAreRefused) {
+  for (const int seed : {1, 2, 3, 4, 5}) {
+    Rows rows = RowsOf(Synthesize({.bars = 600, .seed = seed}).bars);
+    for (int row = 400; row < 600; row += 10) rows[row].first -= 365 * kDay + kHour;
+    EXPECT_THAT(ReadRows(rows), IsBadInput("line 402: the dates turn back"));
+  }
+}
+
+TEST(PriceDates, SwappedDaysAndMonthsAreRefusedInAnyOrderOfRows) {
+  for (const Time interval : {6 * kHour, kDay, kWeek}) {
+    for (const int seed : {1, 2, 3, 4, 5}) {
+      Rows rows = RowsOf(Synthesize({.bars = 3000, .seed = seed}).bars);
+      for (int row = 0; auto& [time, close] : rows) time = At("1990-01-01") + interval * row++;
+      ASSERT_OK(ReadRows(rows).status());
+      // With some seeds, only a part that was added later.
+      const Time first = seed % 2 == 0 ? At("1991-01-01") : 0;
+      for (auto& [time, close] : rows) time = time < first ? time : Swapped(time);
+      EXPECT_THAT(ReadRows(rows), IsBadInput("swapped days and months"));
+      std::ranges::sort(rows);
+      EXPECT_THAT(ReadRows(rows), IsBadInput("swapped days and months"));
+    }
+  }
+}
+
+TEST(PriceDates, PricesWithNoMemoryAreNotTakenForSwapped) {
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::student_t_distribution<double> noise(2);
+  Rows pegged;
+  Rows accruing;  // A fund that pays out each month.
+  for (Time time = At("1900-01-01"); time < At("2020-01-01"); time += kDay) {
+    if (Weekday(time) > 4) continue;
+    pegged.emplace_back(time, std::exp(0.001 * noise(random)));
+    accruing.emplace_back(time, 100 + 0.01 * ToCivil(time).day());
+  }
+  EXPECT_OK(ReadRows(pegged).status());
+  EXPECT_OK(ReadRows(accruing).status());
 }
 
 TEST(PriceDates, ReadsHoursMonthsAndFractionsOfADay) {
