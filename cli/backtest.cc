@@ -103,11 +103,12 @@ absl::Status TestVotes(const Arguments& arguments) {
         "--votes takes one symbol; give its file alone, or pick it with --set data.symbol=NAME");
   const Market& market = universe.markets[0];
   ABSL_ASSIGN_OR_RETURN(FileVotes votes, FileVotes::Read(arguments.votes, market.bars, settings));
-  ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio,
+  ABSL_ASSIGN_OR_RETURN(Portfolio portfolio,
                         PortfolioToTest(universe, settings, votes.span(), false));
   Results results;
   results.strategy = "the votes in " + arguments.votes.filename().string();
   results.fill = SettleFill(universe, portfolio.dates, settings);
+  portfolio.sleeve_settings.market_fill = settings.market_fill;
   OutOfSample test(market, settings, portfolio.dates, 0);
   test.Advance(portfolio.dates.end, votes, results.rule.emplace(RuleOf(settings)));
   results.records.push_back(std::move(test).Finish());
