@@ -25,6 +25,7 @@ Json Describe(const std::filesystem::path& path, const PriceFile& file) {
                  {"series", Json::array()},
                  {"rows_without_price", file.rows_without_price},
                  {"repeated_rows", file.repeated_rows},
+                 {"copied_bars", file.copied_bars},
                  {"impossible_opens", file.impossible_opens}};
   for (const auto& [what, value] : file.inferred) report["inferred"][what] = value;
   for (const Bars& bars : file.series) {
@@ -64,6 +65,7 @@ std::string Text(const Json& report) {
   for (const auto& [what, value] : report["inferred"].items()) line(what, value.get<std::string>());
   line("dropped", absl::StrCat(report["rows_without_price"].dump(), " rows without a price, ",
                                report["repeated_rows"].dump(), " repeated rows, ",
+                               report["copied_bars"].dump(), " copied bars, ",
                                report["impossible_opens"].dump(), " impossible opens"));
   for (const Json& series : report["series"]) {
     const auto word = [&](const char* key) { return series[key].get<std::string>(); };

@@ -93,6 +93,14 @@ Json SymbolsJson(const Portfolio& portfolio, const Book& strategy, const Book& b
   return symbols;
 }
 
+// The fill is settled before the test begins, and the opens may go stale only then.
+bool TradesStaleOpens(const Portfolio& portfolio) {
+  return !portfolio.sleeve_settings.market_fill &&
+         std::ranges::any_of(portfolio.sleeves, [](const Sleeve& sleeve) {
+           return OpensAreStale(sleeve.market->bars, sleeve.rows);
+         });
+}
+
 Json DataJson(const Portfolio& portfolio, const Results& results) {
   const Universe& universe = *portfolio.universe;
   const Span used{results.walks.empty() ? portfolio.dates.begin : results.walks[0].walk.train.begin,
@@ -143,7 +151,9 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
   std::vector<double> sharpes =
       results.is_look ? EarlierLooks(folder, portfolio, look) : std::vector<double>();
   sharpes.push_back(look["sharpe"]);
-  const Circumstances circumstances{static_cast<int>(sharpes.size()), results.overlap};
+  const Json data = DataJson(portfolio, results);
+  const Circumstances circumstances{static_cast<int>(sharpes.size()), results.overlap,
+                                    TradesStaleOpens(portfolio), !data["suspicious"].empty()};
   std::vector<Evidence> evidence;
   for (size_t i = 0; i < records.size(); ++i) {
     const Sleeve& sleeve = portfolio.sleeves[i];
@@ -165,7 +175,7 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
                   {"verdict", NameOf(verdict.finding)},
                   {"verdict_reason", verdict.reason},
                   {"strategy", results.strategy},
-                  {"data", DataJson(portfolio, results)},
+                  {"data", data},
                   {"market",
                    {{"style", NameOf(rules.style)},
                     {"fill", NameOf(rules.fill)},

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_format.h"
 #include "evaluation/statistics.h"
+#include "market/opens.h"
 
 namespace apex {
 namespace {
@@ -78,6 +79,11 @@ std::string Explain(const Verdict& verdict, std::string_view constant, int looks
   return gain + ", which this test cannot tell from luck";
 }
 
+std::string_view Caveat(const Rules& rules, const Circumstances& circumstances) {
+  if (rules.fill == Fill::kClose) return "; but fills at the close just seen are optimistic";
+  return circumstances.suspicious ? "; but first rule out what is suspicious in the prices" : "";
+}
+
 }  // namespace
 
 Verdict Judge(const std::vector<Evidence>& symbols, const Settings& settings,
@@ -130,16 +136,19 @@ Verdict Judge(const std::vector<Evidence>& symbols, const Settings& settings,
   } else if (verdict.interval.high <= verdict.worthwhile_gain) {
     verdict.finding = Finding::kNoEdge;
   }
-  if (circumstances.overlap.empty()) {
-    const bool optimistic = verdict.finding == Finding::kEdge && rules.fill == Fill::kClose;
-    verdict.reason =
-        absl::StrCat(Explain(verdict, constant, circumstances.looks),
-                     optimistic ? "; but fills at the close just seen are optimistic." : ".");
-  } else {
+  const bool edge = verdict.finding == Finding::kEdge;
+  if (!circumstances.overlap.empty()) {
     verdict.finding = Finding::kInconclusive;
     verdict.reason =
         absl::StrCat("The test overlaps ", circumstances.overlap,
                      ", which the model was trained or chosen on, so it is no evidence.");
+  } else if (edge && circumstances.stale_opens) {
+    verdict.finding = Finding::kInconclusive;
+    verdict.reason =
+        absl::StrCat("Its gain is no evidence, because the test's opens ", kStaleOpens, ".");
+  } else {
+    verdict.reason = absl::StrCat(Explain(verdict, constant, circumstances.looks),
+                                  edge ? Caveat(rules, circumstances) : "", ".");
   }
   return verdict;
 }

@@ -14,8 +14,10 @@ enum class Finding : uint8_t { kEdge, kNoEdge, kInconclusive };
 constexpr auto NamesOf(Finding) { return Names("edge", "no_edge", "inconclusive"); }
 
 struct Circumstances {
-  int looks = 1;        // At this test span, this one included.
-  std::string overlap;  // Where the model has seen the test span, in words; otherwise empty.
+  int looks = 1;             // At this test span, this one included.
+  std::string overlap;       // Where the model has seen the test span, in words; otherwise empty.
+  bool stale_opens = false;  // Orders filled at opens that the agent could foresee.
+  bool suspicious = false;   // Something in the prices is.
 };
 
 struct Verdict {

@@ -80,6 +80,10 @@ absl::StatusOr<Study> PrepareStudy(std::vector<Bars> series, Settings settings) 
   const auto rows_of = [&](const Market& market) {
     return universe.RowsOn(market, before_test, 0);
   };
+  for (const Market& market : universe.markets) {
+    ABSL_RETURN_IF_ERROR(
+        universe.About(market, CheckOpensToLearn(market, rows_of(market), settings)));
+  }
   const Market& longest = *std::ranges::max_element(
       universe.markets, {}, [&](const Market& market) { return rows_of(market).size(); });
   study.bar_interval = settings.market_style == Style::kSwing

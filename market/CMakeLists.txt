@@ -6,11 +6,11 @@ apex_library(apex_market
           features/activity.cc features/calendar.cc features/indicators.cc features/leaks.cc
           features/rank_agreement.cc features/series.cc features/ta_function.cc
           features/user_columns.cc
-          reader/column_contents.cc reader/column_names.cc reader/decoder.cc reader/header.cc
-          reader/layout.cc reader/number_text.cc
-          reader/price_file.cc reader/row_order.cc reader/series_reader.cc reader/sheet.cc
-          reader/sheet_parquet.cc reader/sheet_text.cc reader/text_rows.cc reader/tickers.cc
-          reader/swapped_dates.cc reader/time_column.cc reader/time_text.cc
+          reader/column_contents.cc reader/column_names.cc reader/decoder.cc reader/filled_bars.cc
+          reader/header.cc reader/layout.cc reader/number_text.cc reader/price_file.cc
+          reader/row_order.cc reader/series_reader.cc reader/sheet.cc reader/sheet_parquet.cc
+          reader/sheet_text.cc reader/text_rows.cc reader/tickers.cc reader/time_column.cc
+          reader/time_text.cc reader/wrong_times.cc
           plan_message.cc universe.cc
   PUBLIC apex_common
   PRIVATE Arrow::arrow_shared Parquet::parquet_shared ICU::uc absl::absl_check ${TA_LIBRARY})

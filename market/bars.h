@@ -14,6 +14,10 @@ struct Span {
   int end = 0;
 
   int size() const { return end - begin; }
+
+  // The step between rows that gives enough of them for any statistic.
+  int SampleStep() const { return 1 + size() / 250'000; }
+
   bool operator==(const Span&) const = default;
 };
 
@@ -48,6 +52,8 @@ struct Bars {
 
   int size() const { return static_cast<int>(time.size()); }
   Span all() const { return {0, size()}; }
+
+  double AdjustedClose(int row) const { return close[row] * adjustment[row]; }
 
   // The first row at or after `when`.
   int RowAt(Time when) const;

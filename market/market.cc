@@ -70,11 +70,25 @@ std::string SettleFill(Market& market, Span evidence, Settings& settings) {
   }
   if (settings.market_fill) return std::string(NameOf(*settings.market_fill));
   const std::optional<Span> unreal = FindUnrealOpens(market.opens, evidence);
-  if (!unreal) return "next_open (or that bar's close, where an open only repeats the last close)";
+  if (!unreal && !OpensAreStale(market.bars, evidence)) {
+    return "next_open (or that bar's close, where an open only repeats the last close)";
+  }
   settings.market_fill = Fill::kNextClose;
   SetSwingEntries(market, settings.market_fill);
+  if (!unreal) return "next_close, because the opens take back the move of the bar before";
   return absl::StrCat("next_close, because most opens from ", Describe(market.bars, *unreal),
                       " are missing or only repeat a close");
+}
+
+absl::Status CheckOpensToLearn(const Market& market, Span span, const Settings& settings) {
+  if (settings.market_style == Style::kSwing || settings.market_fill ||
+      !OpensAreStale(market.bars, span)) {
+    return absl::OkStatus();
+  }
+  return BadInput(
+      "intraday style enters at the open, but the opens from ", Describe(market.bars, span), " ",
+      kStaleOpens,
+      ". Use the prices as they were traded or, if these are, --set market.fill=next_open");
 }
 
 absl::Status CheckFaults(const Bars& bars, Span span, int history) {

@@ -28,6 +28,9 @@ absl::StatusOr<Market> MakeMarket(Bars file, Settings& settings);
 // before the test begins, if a model is trained. Returns the fill in words, with its reason.
 std::string SettleFill(Market& market, Span evidence, Settings& settings);
 
+// Refuses stale opens in intraday style, which has no other fill to turn to.
+absl::Status CheckOpensToLearn(const Market& market, Span span, const Settings& settings);
+
 // Refuses a span whose prices cannot be traded as the settings ask.
 absl::Status CheckTradable(const Market& market, Span span, const Settings& settings);
 

@@ -5,17 +5,32 @@
 
 #include "absl/strings/str_cat.h"
 #include "market/opens.h"
+#include "market/sign_link.h"
 
 namespace apex {
 namespace {
 
 // A move within 5% of a usual split ratio, either way, that no adjusted close accounts for.
 bool LooksLikeSplit(const Bars& bars, int row) {
-  const double ratio =
-      bars.close[row] * bars.adjustment[row] / (bars.close[row - 1] * bars.adjustment[row - 1]);
+  const double ratio = bars.AdjustedClose(row) / bars.AdjustedClose(row - 1);
   if (ratio <= 0 || (ratio > 0.75 && ratio < 1.4)) return false;
   const double factor = std::max(ratio, 1 / ratio);
   return std::abs(factor / (factor < 1.75 ? 1.5 : std::round(factor)) - 1) < 0.05;
+}
+
+// Traded prices stay far inside these bounds.
+void LookAtMemory(const Bars& bars, Span span, std::vector<std::string>& lines) {
+  constexpr double kSmooth = 0.5;
+  constexpr double kJagged = -0.35;
+  const auto move = [&](int row) {
+    return MoveBetween(bars.AdjustedClose(row - 1), bars.AdjustedClose(row));
+  };
+  const double strength = SignLink({span.begin + 2, span.end},
+                                   [&](int row) { return TwoMoves{move(row - 1), move(row)}; });
+  if (strength > kSmooth)
+    lines.emplace_back("moves that repeat the last, as in smoothed or interpolated prices");
+  if (strength < kJagged)
+    lines.emplace_back("moves that undo the last, as where two sources are mixed");
 }
 
 void LookFor(const char* what, const Bars& bars, Span span, std::vector<std::string>& lines,
@@ -50,6 +65,8 @@ std::vector<std::string> Suspicions(const Bars& bars, Span span) {
   };
   LookFor("opens outside the bar's range", bars, span, lines, outside(bars.open));
   LookFor("closes outside the bar's range", bars, span, lines, outside(bars.close));
+  if (OpensAreStale(bars, span)) lines.push_back(absl::StrCat("opens that ", kStaleOpens));
+  LookAtMemory(bars, span, lines);
   return lines;
 }
 

@@ -19,6 +19,7 @@ struct PriceFile {
   std::vector<std::pair<std::string, std::string>> inferred;
   int rows_without_price = 0;
   int repeated_rows = 0;
+  int copied_bars = 0;       // Filled in from their neighbours, and dropped.
   int impossible_opens = 0;  // Outside their bars' ranges, and taken as missing.
 };
 

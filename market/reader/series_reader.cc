@@ -1,14 +1,16 @@
 #include "market/reader/series_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "market/parallel.h"
+#include "market/reader/filled_bars.h"
 #include "market/reader/number_text.h"
 #include "market/reader/row_order.h"
-#include "market/reader/swapped_dates.h"
+#include "market/reader/wrong_times.h"
 #include "market/reader/zeros.h"
 
 namespace apex {
@@ -35,6 +37,22 @@ double ReadUserValue(std::string_view cell, Decimal decimal) {
   if (!absl::ConsumeSuffix(&cell, "%")) return kUnreadable;
   return ParseNumber(cell, decimal).value_or(kUnreadable) / 100;
 }
+
+struct Damage {
+  std::optional<int> (*find)(const Bars&);
+  std::string_view cause;
+};
+constexpr std::array<Damage, 3> kDamages = {{
+    {FindSwappedDate,
+     "this year's prices run on only if such dates are read the other way round, so a spreadsheet "
+     "or a script has swapped days and months. Download the file again"},
+    {FindAfternoonBeforeMorning,
+     "the hours run from 1 to 12, so afternoons would come before mornings. Save the times with AM "
+     "and PM, or on a 24-hour clock"},
+    {FindInterpolatedBar,
+     "weekends lie on the line from Friday's price to Monday's, so they were interpolated and give "
+     "Monday away. Use the file from before it was filled"},
+}};
 
 // Parses every column first, and then closes the gaps that dropped rows leave.
 class SeriesReader : private SeriesSource {
@@ -81,9 +99,9 @@ class SeriesReader : private SeriesSource {
       DropImpossibleOpen(i);
       Move(i, kept++);
     }
-    ABSL_RETURN_IF_ERROR(CheckDates(kept));
-    bars_.time.resize(kept);
-    for (const Column& column : columns_) column.values->resize(kept);
+    Keep(kept);
+    DropCopies();
+    ABSL_RETURN_IF_ERROR(CheckDamage());
     Adjust();
     return std::move(bars_);
   }
@@ -148,17 +166,16 @@ class SeriesReader : private SeriesSource {
                     sheet.columns.size(), "; mend or remove it");
   }
 
-  absl::Status CheckDates(int count) const {
+  absl::Status CheckDamage() const {
     // Times that repeat throughout are several symbols', and their faults say so.
-    if (10 * std::ssize(bars_.faults) > count) return absl::OkStatus();
+    if (10 * std::ssize(bars_.faults) > bars_.size()) return absl::OkStatus();
     const Cells& dates = sheet.columns[layout[Role::kTime]];
-    if (const auto bar = FindSwappedDate(std::span(bars_.time).first(count), bars_.close)) {
-      const int row = rows_[*bar];
-      return BadInput(sheet.Line(row), ": the prices of this year run on only if \"", dates[row],
-                      "\" and the dates like it are read the other way round; a spreadsheet or a ",
-                      "script has swapped days and months. Download the file again");
+    for (const auto& [find, cause] : kDamages) {
+      if (const std::optional<int> bar = find(bars_)) {
+        return BadInput(sheet.Line(rows_[*bar]), ", at \"", dates[rows_[*bar]], "\": ", cause);
+      }
     }
-    const std::optional<int> row = FindMisdatedRow(std::span(rows_).first(count), bars_.close);
+    const std::optional<int> row = FindMisdatedRow(rows_, bars_.close);
     if (!row) return absl::OkStatus();
     return BadInput(sheet.Line(*row), ": the dates turn back at \"", dates[*row],
                     "\" while the prices run on, so some dates are wrong. Download the file again ",
@@ -195,6 +212,23 @@ class SeriesReader : private SeriesSource {
     rows_[to] = rows_[from];
     bars_.time[to] = bars_.time[from];
     for (const Column& column : columns_) (*column.values)[to] = (*column.values)[from];
+  }
+
+  void Keep(int count) {
+    rows_.resize(count);
+    bars_.time.resize(count);
+    for (const Column& column : columns_) column.values->resize(count);
+  }
+
+  void DropCopies() {
+    const std::vector<int> copies = FindCopiedBars(bars_);
+    if (copies.empty()) return;
+    int kept = 0;
+    for (int i = 0; i < bars_.size(); ++i) {
+      if (!std::ranges::binary_search(copies, i)) Move(i, kept++);
+    }
+    Keep(kept);
+    file_.copied_bars += static_cast<int>(copies.size());
   }
 
   void AddFault(int row, std::string_view message) {

@@ -1,4 +1,4 @@
-#include "market/reader/swapped_dates.h"
+#include "market/reader/wrong_times.h"
 
 #include <algorithm>
 #include <array>
@@ -55,23 +55,38 @@ std::optional<int> FindInYear(const std::vector<Day>& days) {
 
 }  // namespace
 
-std::optional<int> FindSwappedDate(std::span<const Time> times, std::span<const double> closes) {
+std::optional<int> FindSwappedDate(const Bars& bars) {
   namespace chrono = std::chrono;
   std::vector<Day> days;  // Of one year.
   chrono::year year{};
   Time next_day = std::numeric_limits<Time>::min();
-  for (int bar = 0; bar < std::ssize(times); ++bar) {
-    if (times[bar] < next_day || closes[bar] <= 0) continue;
-    next_day = FloorTo(times[bar], kDay) + kDay;
+  for (int bar = 0; bar < bars.size(); ++bar) {
+    if (bars.time[bar] < next_day || bars.close[bar] <= 0) continue;
+    next_day = FloorTo(bars.time[bar], kDay) + kDay;
     const chrono::year_month_day date{chrono::sys_days(chrono::days(next_day / kDay - 1))};
     if (!date.ok()) continue;
     if (std::exchange(year, date.year()) != date.year()) {
       if (const std::optional<int> found = FindInYear(days)) return found;
       days.clear();
     }
-    days.push_back({bar, unsigned{date.month()}, unsigned{date.day()}, std::log(closes[bar])});
+    days.push_back({bar, unsigned{date.month()}, unsigned{date.day()}, std::log(bars.close[bar])});
   }
   return FindInYear(days);
+}
+
+std::optional<int> FindAfternoonBeforeMorning(const Bars& bars) {
+  constexpr int kFewestBars = 5;  // In the first hour and in the last.
+  const auto hour_of = [](Time time) { return (time - FloorTo(time, kDay)) / kHour; };
+  std::array<int, 13> counts{};
+  for (const Time time : bars.time) {
+    const Time hour = hour_of(time);
+    if (hour < 1 || hour > 12) return std::nullopt;
+    ++counts[hour];
+  }
+  if (std::min(counts[1], counts[12]) < kFewestBars || std::min(counts[6], counts[7]) > 0) {
+    return std::nullopt;
+  }
+  return static_cast<int>(std::ranges::find(bars.time, 1, hour_of) - bars.time.begin());
 }
 
 }  // namespace apex

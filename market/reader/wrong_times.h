@@ -1,16 +1,18 @@
-// Finds days and months that were swapped wherever both fit, in a file that was sorted afterwards.
-// Prices of later months then stand among earlier ones, and an agent would trade on them.
+// Finds stamps that were misread before the file was sorted by them. Later prices then stand among
+// earlier ones, and an agent would trade on them. Each function gives a bar that shows it.
 #pragma once
 
 #include <optional>
-#include <span>
 
-#include "common/time.h"
+#include "market/bars.h"
 
 namespace apex {
 
-// `times` and `closes` are one symbol's bars, sorted by time. Gives a bar with a swapped date, from
-// the first year whose prices run far more smoothly once the dates are swapped back.
-std::optional<int> FindSwappedDate(std::span<const Time> times, std::span<const double> closes);
+// Days and months that were swapped wherever both fit: some year's prices run far more smoothly
+// once they are swapped back.
+std::optional<int> FindSwappedDate(const Bars& bars);
+
+// A 12-hour clock without AM and PM: days that run from 1 o'clock to 12, and pause around 6.
+std::optional<int> FindAfternoonBeforeMorning(const Bars& bars);
 
 }  // namespace apex

@@ -27,7 +27,7 @@ function(apex_fuzzer name)
 endfunction()
 
 file(GLOB reader RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/market/reader/*.cc)
-apex_fuzzer(reader RUNS 2000 SOURCES ${reader}
+apex_fuzzer(reader RUNS 2000 SOURCES ${reader} market/bars.cc
   LINK Arrow::arrow_shared Parquet::parquet_shared ICU::uc)
 apex_fuzzer(messages RUNS 1500
   SOURCES common/sealed.cc learner/group_result.cc market/feature_table.cc market/plan_message.cc

@@ -117,6 +117,21 @@ TEST(PriceDates, SwappedDaysAndMonthsAreRefusedInAnyOrderOfRows) {
   }
 }
 
+TEST(PriceDates, ATwelveHourClockNeedsAmAndPm) {
+  const auto read = [](const std::vector<int>& hours) {
+    Rows rows;
+    for (int day = 0; day < 10; ++day) {
+      for (const int hour : hours) rows.emplace_back(day * kDay + hour * kHour, 100 + day);
+    }
+    return ReadRows(rows).status();
+  };
+  EXPECT_THAT(read({1, 2, 3, 9, 10, 11, 12}), IsBadInput("AM and PM"));
+  EXPECT_THAT(read({9, 10, 11, 12, 1, 2, 3}), IsBadInput("line 6"));
+  EXPECT_OK(read({9, 10, 11, 12, 13, 14, 15}));
+  EXPECT_OK(read({1, 2, 3, 5, 6}));
+  EXPECT_OK(read({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}));
+}
+
 TEST(PriceDates, PricesWithNoMemoryAreNotTakenForSwapped) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::student_t_distribution<double> noise(2);

@@ -72,7 +72,7 @@ def test_a_position_carried_into_the_last_walk_is_found_by_a_lone_file(apex, tmp
     "settings",
     [
         [],
-        ["market.style=intraday", "features.weeks=2"],
+        ["market.style=intraday", "features.weeks=2", "market.fill=next_open"],
         ["walk.mode=rolling", "walk.train_days=500"],
     ],
     ids=["swing", "intraday", "walk-forward"],

@@ -56,6 +56,16 @@ Bars WeekdayBars(const std::vector<double>& closes, const std::vector<double>& o
   return bars;
 }
 
+Bars HeikinAshi(Bars bars) {
+  for (int row = 0; row < bars.size(); ++row) {
+    bars.close[row] = (bars.open[row] + bars.high[row] + bars.low[row] + bars.close[row]) / 4;
+    if (row > 0) bars.open[row] = (bars.open[row - 1] + bars.close[row - 1]) / 2;
+    bars.high[row] = std::max(bars.high[row], bars.open[row]);
+    bars.low[row] = std::min(bars.low[row], bars.open[row]);
+  }
+  return bars;
+}
+
 Bars FirstBars(Bars bars, int count) {
   bars.time.resize(count);
   for (auto* column :

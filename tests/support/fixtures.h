@@ -74,6 +74,9 @@ Bars WeekdayBars(const std::vector<double>& closes, const std::vector<double>& o
 
 Bars FirstBars(Bars bars, int count);
 
+// As charting sites export them: each open is the middle of the bar before.
+Bars HeikinAshi(Bars bars);
+
 // A plan with one walk that trains on all of `bars`.
 Plan PlanFor(const Bars& bars, Settings settings);
 
