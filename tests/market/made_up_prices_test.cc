@@ -104,7 +104,7 @@ TEST(StaleOpens, AreFoundInEachKindOfDamageAndInNoCleanMarket) {
     const Bars clean = RandomBars(seed, static_cast<Noise>(seed % 4));
     EXPECT_THAT(Suspicions(clean, clean.all()), testing::IsEmpty());
     Bars late = clean;
-    std::shift_right(late.open.begin(), late.open.end(), 1);
+    for (int row = 1; row < clean.size(); ++row) late.open[row] = clean.open[row - 1];
     Bars exchanged = clean;
     exchanged.open.swap(exchanged.close);
     Bars half_adjusted = clean;
