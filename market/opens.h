@@ -28,7 +28,7 @@ std::optional<Span> FindUnrealOpens(const std::vector<Open>& opens, Span span);
 bool OpensAreStale(const Bars& bars, Span span);
 
 inline constexpr const char* kStaleOpens =
-    "take back the move of the bar before, as in Heikin-Ashi bars, shifted columns, or raw opens "
-    "beside adjusted closes";
+    "take back the move of the bar before, as in Heikin-Ashi bars, shifted columns, raw opens "
+    "beside adjusted closes, or a bounce between bid and ask";
 
 }  // namespace apex

@@ -18,7 +18,7 @@ bool LooksLikeSplit(const Bars& bars, int row) {
   return std::abs(factor / (factor < 1.75 ? 1.5 : std::round(factor)) - 1) < 0.05;
 }
 
-// Traded prices stay far inside these bounds.
+// Prices that can be traded at stay far inside these bounds.
 void LookAtMemory(const Bars& bars, Span span, std::vector<std::string>& lines) {
   constexpr double kSmooth = 0.5;
   constexpr double kJagged = -0.35;
@@ -30,7 +30,7 @@ void LookAtMemory(const Bars& bars, Span span, std::vector<std::string>& lines) 
   if (strength > kSmooth)
     lines.emplace_back("moves that repeat the last, as in smoothed or interpolated prices");
   if (strength < kJagged)
-    lines.emplace_back("moves that undo the last, as where two sources are mixed");
+    lines.emplace_back("moves that undo the last, as with two sources mixed, or a bid and an ask");
 }
 
 void LookFor(const char* what, const Bars& bars, Span span, std::vector<std::string>& lines,

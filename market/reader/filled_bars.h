@@ -10,10 +10,10 @@
 namespace apex {
 
 // In ascending order, the bars that were copied from a neighbour, forwards or backwards. There are
-// none unless bars with a range repeat far more often than they would by chance.
+// none unless bars with a range repeat far more often than they would by chance, at set times.
 std::vector<int> FindCopiedBars(const Bars& bars);
 
-// A Saturday's bar, if most of them lie on the line between their neighbours, unlike other days'.
+// A Saturday's bar, if most weekend bars lie on the line between their neighbours, unlike others.
 std::optional<int> FindInterpolatedBar(const Bars& bars);
 
 }  // namespace apex

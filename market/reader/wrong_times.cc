@@ -64,7 +64,8 @@ std::optional<int> FindSwappedDate(const Bars& bars) {
     if (bars.time[bar] < next_day || bars.close[bar] <= 0) continue;
     next_day = FloorTo(bars.time[bar], kDay) + kDay;
     const chrono::year_month_day date{chrono::sys_days(chrono::days(next_day / kDay - 1))};
-    if (!date.ok()) continue;
+    // Swapping gathers the months' first days, on which some rates always spike.
+    if (!date.ok() || date.day() == chrono::day(1)) continue;
     if (std::exchange(year, date.year()) != date.year()) {
       if (const std::optional<int> found = FindInYear(days)) return found;
       days.clear();

@@ -88,6 +88,31 @@ TEST(FilledBars, BarsThatRepeatByChanceStay) {
   }
 }
 
+TEST(FilledBars, APeggedPriceKeepsItsBars) {
+  Bars pegged = OnWorkdays(RandomBars(1), kDay);
+  for (int row = 0; row < pegged.size(); ++row) {
+    const int pips = row / 11 % 3;
+    pegged.open[row] = pegged.close[row] = 3.75 + 0.0001 * pips;
+    pegged.high[row] = 3.76;
+    pegged.low[row] = 3.74;
+  }
+  EXPECT_EQ(Must(Read(Filled(pegged, kDay, Filling::kNone))).time, pegged.time);
+}
+
+TEST(FilledBars, InterestAndWeeklyPatternsAreNotTakenForInterpolation) {
+  Bars fund = RandomBars(1);
+  const std::vector<double> opens = fund.open;
+  for (int row = 1; row < fund.size(); ++row) {
+    const double marked = Weekday(fund.time[row]) < 5 ? opens[row] / opens[row - 1] : 1;
+    fund.close[row] = fund.close[row - 1] * marked * 1.001;
+  }
+  EXPECT_OK(Read(Filled(fund, kDay, Filling::kNone)).status());
+  for (int phase = 0; phase < 7; ++phase) {
+    for (int row = 0; row < fund.size(); ++row) fund.close[row] = 100 + (row + phase) % 7;
+    EXPECT_OK(Read(Filled(fund, kDay, Filling::kNone)).status()) << phase;
+  }
+}
+
 TEST(FilledBars, AWaveIsNotTakenForInterpolation) {
   for (const int period : {20, 50, 365}) {
     std::string text = "Date,Close\n";

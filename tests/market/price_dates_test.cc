@@ -136,13 +136,16 @@ TEST(PriceDates, PricesWithNoMemoryAreNotTakenForSwapped) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::student_t_distribution<double> noise(2);
   Rows pegged;
+  Rows spiking;   // A rate that is high on each month's first day.
   Rows accruing;  // A fund that pays out each month.
   for (Time time = At("1900-01-01"); time < At("2020-01-01"); time += kDay) {
     if (Weekday(time) > 4) continue;
     pegged.emplace_back(time, std::exp(0.001 * noise(random)));
+    spiking.emplace_back(time, pegged.back().second + (ToCivil(time).day() == 1 ? 0.3 : 0));
     accruing.emplace_back(time, 100 + 0.01 * ToCivil(time).day());
   }
   EXPECT_OK(ReadRows(pegged).status());
+  EXPECT_OK(ReadRows(spiking).status());
   EXPECT_OK(ReadRows(accruing).status());
 }
 
