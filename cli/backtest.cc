@@ -87,6 +87,13 @@ absl::Status TestModel(const Arguments& arguments) {
   return Write(arguments, portfolio, settings, results);
 }
 
+// Where nothing is trained, the test's own opens settle the fill.
+std::string SettleFillOnTest(Universe& universe, Portfolio& portfolio, Settings& settings) {
+  std::string words = SettleFill(universe, portfolio.dates, settings);
+  portfolio.sleeve_settings.market_fill = settings.market_fill;
+  return words;
+}
+
 absl::Status TestVotes(const Arguments& arguments) {
   Settings paper;
   paper.market_style = Style::kIntraday;
@@ -107,8 +114,7 @@ absl::Status TestVotes(const Arguments& arguments) {
                         PortfolioToTest(universe, settings, votes.span(), false));
   Results results;
   results.strategy = "the votes in " + arguments.votes.filename().string();
-  results.fill = SettleFill(universe, portfolio.dates, settings);
-  portfolio.sleeve_settings.market_fill = settings.market_fill;
+  results.fill = SettleFillOnTest(universe, portfolio, settings);
   OutOfSample test(market, settings, portfolio.dates, 0);
   test.Advance(portfolio.dates.end, votes, results.rule.emplace(RuleOf(settings)));
   results.records.push_back(std::move(test).Finish());
@@ -123,8 +129,7 @@ absl::Status TestPolicy(const Arguments& arguments) {
   Results results;
   results.strategy = arguments.policy;
   results.is_look = false;
-  results.fill = SettleFill(universe, portfolio.dates, settings);
-  portfolio.sleeve_settings.market_fill = settings.market_fill;
+  results.fill = SettleFillOnTest(universe, portfolio, settings);
   const auto policy = arguments.policy == "buy_and_hold" ? BuyAndHold : MovingAverage;
   const Rules rules(portfolio.sleeve_settings);
   for (const Sleeve& sleeve : portfolio.sleeves) {
