@@ -6,10 +6,10 @@
 #include "cli/commands.h"
 #include "common/text.h"
 #include "evaluation/summary.h"
+#include "market/checks/suspicions.h"
 #include "market/features.h"
 #include "market/market.h"
 #include "market/reader/price_file.h"
-#include "market/suspicions.h"
 
 namespace apex {
 namespace {

@@ -13,7 +13,7 @@
 #include "evaluation/report.h"
 #include "evaluation/summary_parts.h"
 #include "evaluation/tables.h"
-#include "market/suspicions.h"
+#include "market/checks/suspicions.h"
 
 namespace apex {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_format.h"
 #include "evaluation/statistics.h"
-#include "market/opens.h"
+#include "market/checks/opens.h"
 
 namespace apex {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "common/settings.h"
 #include "market/bars.h"
+#include "market/checks/opens.h"
 #include "market/market_table.h"
-#include "market/opens.h"
 
 namespace apex {
 

@@ -1,5 +1,5 @@
+#include "market/checks/suspicions.h"
 #include "market/reader/number_text.h"
-#include "market/suspicions.h"
 #include "tests/market/price_text.h"
 
 namespace apex {

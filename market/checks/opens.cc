@@ -1,9 +1,9 @@
-#include "market/opens.h"
+#include "market/checks/opens.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "market/sign_link.h"
+#include "market/checks/sign_link.h"
 
 namespace apex {
 namespace {

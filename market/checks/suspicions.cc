@@ -1,11 +1,11 @@
-#include "market/suspicions.h"
+#include "market/checks/suspicions.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
-#include "market/opens.h"
-#include "market/sign_link.h"
+#include "market/checks/opens.h"
+#include "market/checks/sign_link.h"
 
 namespace apex {
 namespace {
