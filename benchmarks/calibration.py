@@ -1,50 +1,171 @@
-"""Measures how often a default run says "edge", with and without one; see docs/verdict.md."""
+"""Measures how often the verdict says "edge", with and without one; see docs/verdict.md."""
 
 import argparse
+import itertools
+import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from product import apex, summary
+import markets
+import numpy as np
+from product import apex, refused, summary
 
 NOISE = ("--pattern", "none", "--bars", "3000")
-MARKETS = {
-    "random walk with gaps": (*NOISE, "--overnight", "0.3"),
-    "drifting": (*NOISE, "--drift", "0.0008"),
-    "fat-tailed": (*NOISE, "--noise", "fat_tailed", "--drift", "0.0003"),
-    "volatility-clustered": (*NOISE, "--noise", "clustered", "--drift", "0.0003"),
-    "skewed": (*NOISE, "--noise", "skewed"),
+SINGLES = {
+    "Random walk with overnight gaps": (*NOISE, "--overnight", "0.3"),
+    "Drifting": (*NOISE, "--drift", "0.0008"),
+    "Fat-tailed": (*NOISE, "--noise", "fat_tailed", "--drift", "0.0003"),
+    "Volatility-clustered": (*NOISE, "--noise", "clustered", "--drift", "0.0003"),
+    "Skewed": (*NOISE, "--noise", "skewed"),
 }
 LINEAR = ("--pattern", "linear", "--bars", "10000")
+TABLE = "data.columns=close=*"
+FREE = "market.cost_bps=0"  # Costs would hide a bias.
+HISTORY = 81  # The bars that the default features need.
+OUTCOMES = ("edge", "inconclusive", "no_edge", "refused")
 
 
-def verdict(market: tuple[str, ...], seed: int, settings: list[str]) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        prices, run = Path(folder) / "prices.csv", Path(folder) / "run"
-        apex("synth", *market, "--seed", seed, "--out", prices)
-        apex("train", prices, "--out", run, "--seed", seed, settings=settings)
-        return str(summary(run)["verdict"])
+@dataclass(frozen=True)
+class Row:
+    """`outcome` takes an empty folder and a seed. Only a `planted` market has an edge."""
+
+    name: str
+    count: int
+    outcome: Callable[[Path, int], str]
+    planted: bool = False
 
 
-def report(name: str, verdicts: list[str]) -> None:
-    counts = Counter(verdicts)
-    columns = (f"{counts[each]:>13}" for each in ("edge", "inconclusive", "no_edge"))
-    print(f"{name:<22}", *columns, flush=True)
+def verdict(out: Path, *command: object, settings: list[str]) -> str:
+    if refused(*command, "--out", out, settings=settings):
+        return "refused"
+    return str(summary(out)["verdict"])
+
+
+def synthetic(market: tuple[str, ...], settings: list[str], folder: Path, seed: int) -> str:
+    apex("synth", *market, "--seed", seed, "--out", folder / "p.csv")
+    return verdict(folder / "run", "train", folder / "p.csv", "--seed", seed, settings=settings)
+
+
+def damaged(kind: str, settings: list[str], folder: Path, seed: int) -> str:
+    random = np.random.default_rng(seed)
+    markets.write_bars(folder / "p.csv", markets.DAMAGE[kind](random, markets.walk(random, 3000)))
+    # Jumps are kept, so that the verdict is tried and not the reader.
+    settings = ["split.test_share=0.5", "data.jumps=keep", *settings]
+    return verdict(folder / "run", "train", folder / "p.csv", "--seed", seed, settings=settings)
+
+
+@dataclass(frozen=True)
+class Basket:
+    symbols: int
+    days: int
+    correlation: float
+    drift: float = 0
+
+    def __str__(self) -> str:
+        kind = "correlated" if self.correlation else "rising" if self.drift else "independent"
+        return f"{self.symbols} {kind}, {self.days} days"
+
+    def write(self, path: Path, seed: int, before: int) -> str:
+        """Returns the test span, which follows `before` bars."""
+        random, bars = np.random.default_rng(seed), before + self.days
+        closes = markets.walk(random, bars, self.symbols, self.correlation, self.drift)
+        markets.write_closes(path, closes, "2020-01-01")
+        return markets.dates(bars, "2020-01-01")[before] + ":"
+
+    def tested(self, model: Path, folder: Path, seed: int) -> str:
+        span = self.write(folder / "p.csv", seed, HISTORY)
+        command = ("backtest", folder / "p.csv", "--model", model, "--test", span)
+        return verdict(folder / "run", *command, settings=[TABLE, FREE])
+
+    def trained(self, settings: list[str], folder: Path, seed: int) -> str:
+        span = self.write(folder / "p.csv", seed, HISTORY + 250)
+        command = ("train", folder / "p.csv", "--test", span, "--seed", seed)
+        return verdict(folder / "run", *command, settings=[TABLE, FREE, *settings])
+
+
+def train_model(folder: Path, closes: markets.Prices, settings: list[str]) -> Path:
+    folder.mkdir()
+    markets.write_closes(folder / "p.csv", closes)
+    found = verdict(folder / "run", "train", folder / "p.csv", settings=[TABLE, *settings])
+    if found != "edge":
+        sys.exit(f"the {folder.name} did not learn its pattern")
+    return folder / "run" / "model.apex"
+
+
+def twenty_tries(folder: Path, seed: int) -> str:
+    """The best verdict among 20 unrelated rules on one random walk. Each follows one past return."""
+    closes = markets.walk(np.random.default_rng(seed), 330)
+    markets.write_bars(folder / "p.csv", closes)
+    rose = np.diff(closes[:, 0], prepend=closes[0]) > 0
+    found = set()
+    for lag in range(1, 21):
+        days = enumerate(markets.dates(len(closes)))
+        rows = (f"{day},{1 if rose[row - lag] else 2}\n" for row, day in days if row >= 30)
+        (folder / "votes.csv").write_text("Date,vote\n" + "".join(rows))
+        command = ("backtest", folder / "p.csv", "--votes", folder / "votes.csv")
+        found.add(verdict(folder / str(lag), *command, settings=[FREE]))
+    return min(found, key=OUTCOMES.index)
+
+
+def rows(group: str, settings: list[str], scratch: Path) -> Iterator[Row]:
+    baskets = [Basket(*each) for each in itertools.product((30, 500), (63, 252), (0, 0.4))]
+    if group == "singles":
+        for name, market in SINGLES.items():
+            yield Row(name, 40, partial(synthetic, market, settings))
+        halves = ["split.test_share=0.5", *settings]
+        yield Row("Linear pattern", 20, partial(synthetic, LINEAR, halves), planted=True)
+    elif group == "models":
+        random = np.random.default_rng(0)
+        for name, make in (("dip buyer", markets.reverting), ("trend follower", markets.trending)):
+            model = train_model(scratch / name, make(random, 2000, 20), settings)
+            for basket in [*baskets, Basket(500, 63, 0, 0.0006)]:
+                yield Row(f"{basket}, {name}", 100, partial(basket.tested, model))
+    elif group == "baskets":
+        for basket in baskets:
+            yield Row(f"{basket}, trained", 20, partial(basket.trained, settings))
+    elif group == "tries":
+        yield Row("The best of 20 tries", 200, twenty_tries)
+    else:
+        for kind in markets.DAMAGE:
+            yield Row(kind.capitalize(), 20, partial(damaged, kind, settings))
+
+
+def measure(row: Row, first_seed: int) -> bool:
+    """Prints the row's counts, and returns whether they meet its goal."""
+
+    def outcome(seed: int) -> str:
+        with tempfile.TemporaryDirectory() as folder:
+            return row.outcome(Path(folder), seed)
+
+    with ThreadPoolExecutor(2) as pool:
+        counts = Counter(pool.map(outcome, range(first_seed, first_seed + row.count)))
+    share = counts["edge"] / row.count
+    met = share >= 0.9 if row.planted else share <= 0.05
+    columns = (f"{counts[each]:>13}" for each in OUTCOMES)
+    print(f"{row.name:<44}", *columns, "" if met else " MISSED", flush=True)
+    return met
 
 
 def main() -> None:
+    groups = ["singles", "models", "baskets", "tries", "faults"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--each", type=int, default=40, help="random markets of each kind")
-    parser.add_argument("--linear", type=int, default=20, help="markets with the linear pattern")
+    parser.add_argument("--only", action="append", choices=groups, help="may be repeated")
     parser.add_argument("--set", action="append", default=[], metavar="SECTION.KEY=VALUE")
     arguments = parser.parse_args()
 
-    print(f"{'Market':<22} {'edge':>13} {'inconclusive':>13} {'no_edge':>13}")
-    for kind, (name, market) in enumerate(MARKETS.items(), start=1):
-        seeds = range(1000 * kind, 1000 * kind + arguments.each)
-        report(name, [verdict(market, seed, arguments.set) for seed in seeds])
-    halves = ["split.test_share=0.5", *arguments.set]
-    report("linear pattern", [verdict(LINEAR, 9000 + i, halves) for i in range(arguments.linear)])
+    print(f"{'Market':<44}", *(f"{each:>13}" for each in OUTCOMES))
+    with tempfile.TemporaryDirectory() as scratch:
+        met = [
+            measure(row, 100_000 * groups.index(group) + 1000 * place)
+            for group in arguments.only or groups
+            for place, row in enumerate(rows(group, arguments.set, Path(scratch)), start=1)
+        ]
+    sys.exit(0 if all(met) else 1)
 
 
 if __name__ == "__main__":

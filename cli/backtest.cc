@@ -62,11 +62,15 @@ absl::Status TestModel(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(Settings settings, arguments.settings.Load(model.settings));
   ABSL_ASSIGN_OR_RETURN(Universe universe, UniverseForModel(arguments.prices, settings, model));
   const Bars& calendar = universe.calendar;
-  Span possible{universe.FirstDate() + (settings.market_style == Style::kIntraday ? 1 : 0),
-                calendar.size()};
-  const int unseen = calendar.RowAt(model.test_from);
-  if (settings.split_test.empty() && unseen + 2 <= calendar.size()) {
-    possible.begin = std::max(possible.begin, unseen);
+  // A swing test begins with a decision, and an intraday one with the day after a decision.
+  const int first_trade = settings.market_style == Style::kIntraday ? 1 : 0;
+  Span possible{universe.FirstDate() + first_trade, calendar.size()};
+  if (settings.split_test.empty()) {
+    // The model's own test or, for a refit, what came after it. The file may end too soon for that.
+    const int own_test = calendar.RowAt(model.test_from);
+    const int after = model.is_refit() ? LastSeenRow(calendar, model) + first_trade : own_test;
+    const int begin = after + 2 <= calendar.size() ? after : own_test;
+    if (begin + 2 <= calendar.size()) possible.begin = std::max(possible.begin, begin);
   }
   ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio,
                         PortfolioToTest(universe, settings, possible, true));
@@ -75,12 +79,13 @@ absl::Status TestModel(const Arguments& arguments) {
   results.strategy =
       absl::StrCat(arguments.model.filename().string(), ", ", DescribeVoters(model.ensemble));
   results.fill = SettleFill(universe, {}, settings);  // The model settled it in training.
-  // A day is the same day at whatever hour a vendor stamps it.
-  const Time unit = IsDailyOrLonger(model.bar_interval) ? kDay : 1;
+  // A swing test earns nothing on its first bar, so the model may have seen that one.
   const Span seen{
-      std::max(portfolio.dates.begin, calendar.RowAt(FloorTo(model.seen_from, unit))),
-      std::min(portfolio.dates.end, calendar.RowAt(FloorTo(model.seen_until, unit) + unit))};
-  if (seen.size() > 0) results.overlap = Describe(calendar, seen);
+      std::max(portfolio.dates.begin, calendar.RowAt(FloorTo(model.seen_from, StampUnit(model)))),
+      std::min(portfolio.dates.end, LastSeenRow(calendar, model) + 1)};
+  if (seen.size() > 0 && seen.end > portfolio.dates.begin + 1 - first_trade) {
+    results.overlap = Describe(calendar, seen);
+  }
   PortfolioTest test(portfolio);
   test.Advance(portfolio.dates.end, model.ensemble, results.rule.emplace(RuleOf(settings)));
   results.records = std::move(test).Finish();
@@ -114,6 +119,7 @@ absl::Status TestVotes(const Arguments& arguments) {
                         PortfolioToTest(universe, settings, votes.span(), false));
   Results results;
   results.strategy = "the votes in " + arguments.votes.filename().string();
+  results.doubt = votes.doubt();
   results.fill = SettleFillOnTest(universe, portfolio, settings);
   OutOfSample test(market, settings, portfolio.dates, 0);
   test.Advance(portfolio.dates.end, votes, results.rule.emplace(RuleOf(settings)));

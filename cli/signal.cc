@@ -1,9 +1,11 @@
 // `apex signal` says what a model would do after a file's last bar.
+#include "evaluation/signal.h"
+
 #include <iostream>
 
 #include "cli/commands.h"
-#include "common/log.h"
 #include "evaluation/model_use.h"
+#include "evaluation/signal_text.h"
 #include "model/q_function.h"
 
 namespace apex {
@@ -14,6 +16,7 @@ struct Arguments {
   std::filesystem::path model;
   std::optional<int> position;
   std::optional<double> entry_price;
+  bool closed_early = false;
   bool json = false;
   SettingsOptions settings;
 };
@@ -30,28 +33,11 @@ absl::Status PrintSignal(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(const Settings settings, arguments.settings.Load(model.settings));
   ABSL_ASSIGN_OR_RETURN(const Universe universe,
                         UniverseForModel(arguments.prices, settings, model));
-  if (holding && universe.several()) {
-    return BadInput(
-        "--position is about one symbol; give its file alone, or pick it with --set "
-        "data.symbol=NAME");
-  }
-  Json signals = Json::array();
-  std::string text;
-  Strings too_short = universe.left_out;
-  for (const Market& market : universe.markets) {
-    if (market.features.first_row >= market.bars.size()) {
-      too_short.push_back(market.bars.symbol);
-      continue;
-    }
-    const absl::StatusOr<Json> signal = Signal(market, model, holding);
-    ABSL_RETURN_IF_ERROR(universe.About(market, signal.status()));
-    absl::StrAppend(&text, text.empty() ? "" : "\n", SignalText(signals.emplace_back(*signal)));
-  }
-  for (const std::string& symbol : too_short)
-    Warn(symbol + " has too short a history for a signal");
+  ABSL_ASSIGN_OR_RETURN(const Json signals,
+                        Signals(universe, model, {holding, arguments.closed_early}));
   std::cout << (arguments.json
                     ? JsonText(universe.several() ? Json{{"signals", signals}} : signals[0])
-                    : text);
+                    : SignalsText(signals));
   return absl::OkStatus();
 }
 
@@ -67,6 +53,8 @@ ProgramBody DeclareSignal(CLI::App& command) {
       ->check(CLI::Range(0, 1));
   command.add_option("--entry-price", arguments->entry_price,
                      "Swing: the price that you bought at");
+  command.add_flag("--closed-early", arguments->closed_early,
+                   "Intraday: the last day is whole, although it is shorter than usual");
   command.add_flag("--json", arguments->json, "Print JSON");
   arguments->settings.AddTo(command);
   return [arguments] { return PrintSignal(*arguments); };

@@ -56,6 +56,14 @@ absl::StatusOr<FolderLock> FolderLock::Take(const fs::path& folder, const std::s
   return lock;
 }
 
+absl::StatusOr<FolderLock> FolderLock::Await(const fs::path& folder) {
+  FolderLock lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  while (lock.file_ >= 0 && flock(lock.file_, LOCK_EX) != 0) {
+    if (errno != EINTR) return absl::ErrnoToStatus(errno, "cannot lock " + folder.string());
+  }
+  return lock;
+}
+
 FolderLock::~FolderLock() {
   if (file_ >= 0) close(file_);
 }

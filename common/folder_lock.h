@@ -29,6 +29,10 @@ class FolderLock {
   static absl::StatusOr<FolderLock> Take(const std::filesystem::path& folder,
                                          const std::string& holder, double seconds);
 
+  // Locks the folder itself, which leaves nothing in it, and waits for as long as that takes. A
+  // folder that may not be read gives a lock on nothing.
+  static absl::StatusOr<FolderLock> Await(const std::filesystem::path& folder);
+
   FolderLock(FolderLock&& other) noexcept : file_(std::exchange(other.file_, -1)) {}
   FolderLock& operator=(FolderLock&& other) noexcept {
     std::swap(file_, other.file_);

@@ -83,7 +83,7 @@ APEX_SETTING(features, indicators, Strings, {}, kAny,
 APEX_SETTING(features, columns, Strings, {}, kAny,
   "Your own numeric columns of the price file, by name. A row's value must be known at its bar's close.")
 APEX_SETTING(features, leak_limit, double, 0.4, Range(0.05, 1),
-  "A column whose rank correlation with a later return is clearly above this is refused as a leak. 1 refuses none.")
+  "A column whose rank correlation with a later return is clearly above this is refused as a leak, and so are votes that foresee their day's move that well. 1 refuses none.")
 APEX_SETTING(features, open_profit, bool, false, kAny,
   "Swing: show the agent its position's open profit, beside the position itself.")
 

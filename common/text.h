@@ -2,10 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 namespace apex {
 
@@ -14,6 +18,37 @@ inline std::string Printable(std::string_view text) {
   std::string safe(text);
   std::ranges::replace_if(safe, [](char c) { return c != '\n' && absl::ascii_iscntrl(c); }, '?');
   return safe;
+}
+
+// "A, B, C", with no more than the first dozen of a long list.
+inline std::string Listed(std::vector<std::string> names) {
+  constexpr size_t kShown = 12;
+  if (names.size() <= kShown) return absl::StrJoin(names, ", ");
+  const size_t more = names.size() - kShown;
+  names.resize(kShown);
+  return absl::StrCat(absl::StrJoin(names, ", "), " and ", more, " more");
+}
+
+using TextTable = std::vector<std::vector<std::string>>;
+enum class Align : uint8_t { kLeft, kRight };
+
+// A line for each row. The first column is always set left.
+inline std::string Aligned(const TextTable& table, Align others = Align::kLeft) {
+  std::vector<size_t> widths(table.front().size());
+  for (const auto& row : table) {
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : table) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - row[i].size(), ' ');
+      const bool right = i > 0 && others == Align::kRight;
+      absl::StrAppend(&text, i > 0 ? "  " : "", right ? padding : "", row[i],
+                      right || i + 1 == row.size() ? "" : padding);
+    }
+    text += '\n';
+  }
+  return Printable(text);
 }
 
 }  // namespace apex

@@ -3,86 +3,86 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 
 #include "absl/crc/crc32c.h"
 #include "common/files.h"
 #include "common/packed.h"
+#include "evaluation/market_print.h"
 
 namespace apex {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kProbes = 24;
+struct EarlierLook {
+  Json identity;
+  int number;
+  double sharpe;
+};
 
-// Changes, not levels, so that a later download of the same market matches after a split.
-double ChangeAt(const Bars& bars, int row) { return bars.close[row] / bars.close[row - 1] - 1; }
-
-bool SameMarket(const Bars& bars, const Json& probes) {
-  int balance = 0;
-  for (const Json& probe : probes) {
-    const auto time = probe.at(0).get<Time>();
-    const int row = bars.RowAt(time);
-    if (row == 0 || row == bars.size() || bars.time[row] != time) continue;
-    const auto change = probe.at(1).get<double>();
-    if (change != 0)
-      balance += std::abs(ChangeAt(bars, row) - change) <= 0.02 * std::abs(change) ? 1 : -1;
-  }
-  return balance > 0;
+// Equal positions earn other returns on other dates, or under another fill.
+Json IdentityOf(const Json& record, const Json& fill) {
+  return Json::array({record.at("first"), record.at("last"), record.at("trades"), fill});
 }
 
-bool SharesAMarket(const Portfolio& portfolio, const Json& probes) {
-  return std::ranges::any_of(portfolio.sleeves, [&](const Sleeve& sleeve) {
-    return std::ranges::any_of(
-        probes, [&](const Json& own) { return SameMarket(sleeve.market->bars, own); });
-  });
+// The look that the summary at `path` records, if it is one at the span of `record`.
+std::optional<EarlierLook> ReadLook(const fs::path& path, const Portfolio& portfolio,
+                                    const Json& record) {
+  try {
+    const Json summary = Json::parse(ReadFile(path, size_t{1} << 28).value_or(""));
+    const Json& look = summary.at("look");
+    if (look.at("first") > record["last"] || look.at("last") < record["first"]) return std::nullopt;
+    if (look.contains("probes") ? !SharesAProbedMarket(portfolio, look["probes"])
+                                : !SharesAMarket(portfolio, look.at("prices"))) {
+      return std::nullopt;
+    }
+    constexpr int kMostLooks = 1'000'000;
+    return {{IdentityOf(look, summary.at("market").at("fill")),
+             std::clamp(summary.at("evidence").at("looks").get<int>(), 1, kMostLooks),
+             look.at("sharpe").get<double>()}};
+  } catch (const Json::exception&) {  // It is not one of our looks.
+    return std::nullopt;
+  }
 }
 
 }  // namespace
 
-Json RecordLook(const Portfolio& portfolio, const Tracks& tracks, double sharpe) {
-  Json probes = Json::array();
+absl::StatusOr<Look> TakeLook(const fs::path& folder, const Portfolio& portfolio,
+                              const Tracks& tracks, double sharpe) {
   absl::crc32c_t trades{0};
-  for (size_t i = 0; i < tracks.size(); ++i) {
-    const Bars& bars = portfolio.sleeves[i].market->bars;
-    const Span span = tracks[i]->span;
-    Json& own = probes.emplace_back(Json::array());
-    for (int row = span.begin + 1; row < span.end; row += 1 + span.size() / kProbes) {
-      own.push_back({bars.time[row], ChangeAt(bars, row)});
-    }
-    trades = absl::ExtendCrc32c(trades, Pack(tracks[i]->position));
-  }
+  for (const Track* track : tracks) trades = absl::ExtendCrc32c(trades, BytesOf(track->position));
   const std::vector<Time>& time = portfolio.universe->calendar.time;
-  return {{"first", time[portfolio.dates.begin]},
-          {"last", time[portfolio.dates.end - 1]},
-          {"trades", static_cast<uint32_t>(trades)},
-          {"sharpe", std::isnan(sharpe) ? 0 : sharpe},
-          {"probes", probes}};
-}
+  const fs::path parent = fs::canonical(folder).parent_path();
+  ABSL_ASSIGN_OR_RETURN(FolderLock turn, FolderLock::Await(parent));
+  Look look{.turn = std::move(turn),
+            .sharpes = {std::isnan(sharpe) ? 0 : sharpe},
+            .record = {{"first", time[portfolio.dates.begin]},
+                       {"last", time[portfolio.dates.end - 1]},
+                       {"trades", static_cast<uint32_t>(trades)},
+                       {"sharpe", std::isnan(sharpe) ? 0 : sharpe},
+                       {"prices", PrintOf(portfolio)}}};
 
-std::vector<double> EarlierLooks(const fs::path& folder, const Portfolio& portfolio,
-                                 const Json& look) {
-  std::map<Json, double> looks;  // By trades, so that the order of the folders does not matter.
+  std::map<Json, EarlierLook> earlier;  // So that the order of the folders does not matter.
   std::error_code unreadable;
-  for (const auto& entry :
-       fs::directory_iterator(fs::canonical(folder).parent_path(), unreadable)) {
+  for (const auto& entry : fs::directory_iterator(parent, unreadable)) {
     const fs::path path = entry.path() / "summary.json";
     if (!fs::is_regular_file(path, unreadable)) continue;
-    try {
-      const Json other = Json::parse(ReadFile(path, size_t{1} << 28).value_or("")).at("look");
-      if (other.at("first") <= look["last"] && other.at("last") >= look["first"] &&
-          other.at("trades") != look["trades"] && SharesAMarket(portfolio, other.at("probes"))) {
-        const auto sharpe = other.at("sharpe").get<double>();
-        double& kept = looks.try_emplace(other.at("trades"), sharpe).first->second;
-        kept = std::max(kept, sharpe);
-      }
-    } catch (const Json::exception&) {  // NOLINT(bugprone-empty-catch): not one of our looks.
+    if (const std::optional<EarlierLook> other = ReadLook(path, portfolio, look.record)) {
+      EarlierLook& kept = earlier.try_emplace(other->identity, *other).first->second;
+      kept.number = std::max(kept.number, other->number);
+      kept.sharpe = std::max(kept.sharpe, other->sharpe);
     }
   }
-  std::vector<double> sharpes;
-  sharpes.reserve(looks.size());
-  for (const auto& [trades, sharpe] : looks) sharpes.push_back(sharpe);
-  return sharpes;
+  const auto same =
+      earlier.extract(IdentityOf(look.record, NameOf(Rules(portfolio.sleeve_settings).fill)));
+  look.number = 1 + static_cast<int>(earlier.size());
+  for (const auto& [identity, other] : earlier) {
+    look.number = std::max(look.number, other.number + 1);
+    look.sharpes.push_back(other.sharpe);
+  }
+  if (same) look.number = same.mapped().number;
+  return look;
 }
 
 }  // namespace apex

@@ -1,10 +1,6 @@
 // Sets a stored model to work on a price file.
 #pragma once
 
-#include <optional>
-
-#include "evaluation/summary.h"
-#include "evaluation/voting.h"
 #include "market/universe.h"
 #include "model/model_file.h"
 
@@ -15,17 +11,11 @@ namespace apex {
 absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& settings,
                                           Model& model);
 
-// What a swing trader says that they hold.
-struct Holding {
-  int position = 0;
-  std::optional<double> entry_price;
-};
+// What times are floored to, to be compared with the model's. A day is the same day at whatever
+// hour a vendor stamps it.
+Time StampUnit(const Model& model);
 
-// The decision after the market's last bar, which must have the features' history.
-// docs/models.md lists the fields.
-absl::StatusOr<Json> Signal(const Market& market, const Model& model,
-                            std::optional<Holding> holding);
-
-std::string SignalText(const Json& signal);
+// The last row that is no later than what the model was trained or chosen on, or -1.
+int LastSeenRow(const Bars& bars, const Model& model);
 
 }  // namespace apex

@@ -1,6 +1,7 @@
 #include "evaluation/portfolio.h"
 
 #include "evaluation/network_votes.h"
+#include "evaluation/rule_choice.h"
 #include "market/plan.h"
 
 namespace apex {
@@ -39,6 +40,19 @@ Curve Portfolio::Sum(const Tracks& tracks) const {
     }
   }
   return sum;
+}
+
+std::vector<Track> TradeUnder(VotingRule rule, const Ensemble& ensemble,
+                              const Portfolio& portfolio) {
+  const Settings& settings = portfolio.sleeve_settings;
+  const Rules rules(settings);
+  std::vector<Track> tracks;
+  for (const auto& [market, rows, dates] : portfolio.sleeves) {
+    NetworkVotes votes(*market, settings, ensemble, DecisionRows(rows, rules.style));
+    votes.EvaluateAhead();
+    tracks.push_back(TrackUnder(rule, votes, {market->prices, rules}, rows));
+  }
+  return tracks;
 }
 
 PortfolioTest::PortfolioTest(const Portfolio& portfolio)

@@ -35,6 +35,10 @@ struct Portfolio {
   std::vector<Sleeve> sleeves;
 };
 
+// One ensemble trades every sleeve from its start to its end.
+std::vector<Track> TradeUnder(VotingRule rule, const Ensemble& ensemble,
+                              const Portfolio& portfolio);
+
 // Ensembles take turns to trade every sleeve.
 class PortfolioTest {
  public:

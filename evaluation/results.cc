@@ -10,6 +10,7 @@
 #include "evaluation/charts.h"
 #include "evaluation/csv_files.h"
 #include "evaluation/looks.h"
+#include "evaluation/random_baseline.h"
 #include "evaluation/report.h"
 #include "evaluation/summary_parts.h"
 #include "evaluation/tables.h"
@@ -71,18 +72,17 @@ std::vector<double> SeedReturns(const std::vector<TestRecord>& records) {
   return returns;
 }
 
-// Picking the best of N symbols is N looks, so each one's verdict allows for them.
-Json SymbolsJson(const Portfolio& portfolio, const Book& strategy, const Book& buy_and_hold,
-                 Circumstances circumstances) {
+// Picking the best of N symbols is N tries, so their verdicts share the look's level.
+Json SymbolsJson(const Portfolio& portfolio, const std::vector<Evidence>& evidence,
+                 const Book& buy_and_hold, Circumstances circumstances) {
   const Settings& settings = portfolio.sleeve_settings;
-  circumstances.looks *= static_cast<int>(portfolio.sleeves.size());
+  circumstances.peers = static_cast<int>(portfolio.sleeves.size());
   Json symbols = Json::array();
   for (size_t i = 0; i < portfolio.sleeves.size(); ++i) {
     const auto& [market, rows, dates] = portfolio.sleeves[i];
     const Yardstick yardstick(market->bars, rows, settings);
-    const Track& track = *strategy.parts[i];
-    const Verdict verdict =
-        Judge({{track, market->prices, {}}}, settings, yardstick, circumstances);
+    const Track& track = evidence[i].track;
+    const Verdict verdict = Judge({evidence[i]}, settings, yardstick, circumstances);
     Json& entry = symbols.emplace_back(Json{{"symbol", market->bars.symbol},
                                             {"verdict", NameOf(verdict.finding)},
                                             {"verdict_reason", verdict.reason}});
@@ -93,18 +93,15 @@ Json SymbolsJson(const Portfolio& portfolio, const Book& strategy, const Book& b
   return symbols;
 }
 
-// The fill is settled before the test begins, and the opens may go stale only then.
-bool TradesStaleOpens(const Portfolio& portfolio) {
-  return !portfolio.sleeve_settings.market_fill &&
-         std::ranges::any_of(portfolio.sleeves, [](const Sleeve& sleeve) {
-           return OpensAreStale(sleeve.market->bars, sleeve.rows);
-         });
+// The dates that were trained, validated or tested on.
+Span UsedDates(const Portfolio& portfolio, const Results& results) {
+  return {results.walks.empty() ? portfolio.dates.begin : results.walks[0].walk.train.begin,
+          portfolio.dates.end};
 }
 
 Json DataJson(const Portfolio& portfolio, const Results& results) {
   const Universe& universe = *portfolio.universe;
-  const Span used{results.walks.empty() ? portfolio.dates.begin : results.walks[0].walk.train.begin,
-                  portfolio.dates.end};
+  const Span used = UsedDates(portfolio, results);
   Strings suspicious;
   Strings untested = universe.left_out;
   for (const Market& market : universe.markets) {
@@ -147,17 +144,17 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
   auto ensembles = std::async([&] { return EnsemblesJson(portfolio, records, yardstick); });
 
   const Measures measures = Measure(strategy, yardstick);
-  const Json look = RecordLook(portfolio, strategy.parts, measures.sharpe);
-  std::vector<double> sharpes =
-      results.is_look ? EarlierLooks(folder, portfolio, look) : std::vector<double>();
-  sharpes.push_back(look["sharpe"]);
-  const Json data = DataJson(portfolio, results);
-  const Circumstances circumstances{static_cast<int>(sharpes.size()), results.overlap,
-                                    TradesStaleOpens(portfolio), !data["suspicious"].empty()};
+  std::optional<Look> look;
+  if (results.is_look) {
+    ABSL_ASSIGN_OR_RETURN(look, TakeLook(folder, portfolio, strategy.parts, measures.sharpe));
+  }
+  const Circumstances circumstances{
+      .look = look ? look->number : 1, .overlap = results.overlap, .doubt = results.doubt};
   std::vector<Evidence> evidence;
   for (size_t i = 0; i < records.size(); ++i) {
     const Sleeve& sleeve = portfolio.sleeves[i];
-    evidence.push_back({records[i].strategy, sleeve.market->prices, sleeve.dates});
+    const Span used = portfolio.universe->RowsOn(*sleeve.market, UsedDates(portfolio, results), 0);
+    evidence.push_back({records[i].strategy, *sleeve.market, sleeve.dates, used.begin});
   }
   const Verdict verdict = Judge(evidence, portfolio.sleeve_settings, yardstick, circumstances);
 
@@ -165,9 +162,11 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
   if (rules.style == Style::kIntraday)
     books.push_back(baselines.Run("long_every_day", Constant, 1));
   books.push_back(baselines.Run("moving_average", MovingAverage));
-  if (!verdict.random_timing.empty()) {
-    books.push_back(BookOf("random_timing", portfolio,
-                           [&](size_t i) -> const Track& { return verdict.random_timing[i]; }));
+  std::vector<Track> random;
+  if (!std::isnan(verdict.gain)) {
+    random = RandomBaseline(portfolio, strategy.parts);
+    books.push_back(
+        BookOf("random_timing", portfolio, [&](size_t i) -> const Track& { return random[i]; }));
   }
   books.push_back(baselines.Run("cash", Constant, 0));
 
@@ -175,7 +174,7 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
                   {"verdict", NameOf(verdict.finding)},
                   {"verdict_reason", verdict.reason},
                   {"strategy", results.strategy},
-                  {"data", data},
+                  {"data", DataJson(portfolio, results)},
                   {"market",
                    {{"style", NameOf(rules.style)},
                     {"fill", NameOf(rules.fill)},
@@ -192,10 +191,11 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
     test[book.name] = MeasuresJson(&book == books.data() ? measures : Measure(book, yardstick));
   }
   if (portfolio.universe->several()) {
-    summary["symbols"] = SymbolsJson(portfolio, strategy, buy_and_hold, circumstances);
+    summary["symbols"] = SymbolsJson(portfolio, evidence, buy_and_hold, circumstances);
   }
   summary["evidence"] =
-      EvidenceJson(verdict, strategy.whole, yardstick, sharpes, SeedReturns(records));
+      EvidenceJson(verdict, strategy.whole, yardstick, circumstances.look,
+                   look ? look->sharpes : std::vector<double>(), SeedReturns(records));
   summary["ensembles"] = ensembles.get();
   summary["walks"] = Json::array();
   for (const auto& [walk, rule] : results.walks) {
@@ -203,7 +203,8 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
     summary["walks"].back().update(RuleJson(rule, rules.style));
   }
   summary.update(results.training);
-  if (results.is_look) summary["look"] = look;
+  if (results.refit) summary["refit"] = RefitJson(*results.refit, strategy, rules.style);
+  if (look) summary["look"] = look->record;
 
   ABSL_RETURN_IF_ERROR(
       WriteFile(folder / "report.html",

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "evaluation/portfolio.h"
-#include "evaluation/summary.h"
+#include "evaluation/summary_parts.h"
 #include "market/walks.h"
 
 namespace apex {
@@ -21,11 +21,13 @@ struct Results {
   std::string strategy;             // What was tested, in words.
   std::string fill;                 // See SettleFill.
   std::string overlap;              // See Circumstances.
+  std::string doubt;                // See Circumstances.
   bool is_look = true;              // A fixed baseline is no attempt at finding an edge.
   std::vector<TestRecord> records;  // One for each sleeve.
   std::vector<WalkResult> walks;    // Empty unless the run trained.
   std::optional<VotingRule> rule;   // The last walk's.
-  Json training = Json::object();   // More entries for the summary.
+  std::optional<RefitRecord> refit;
+  Json training = Json::object();  // More entries for the summary.
 };
 
 // Writes summary.json last, so that a folder that has one is complete. Returns the text for the

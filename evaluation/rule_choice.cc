@@ -41,24 +41,22 @@ void RuleChooser::Score(Electorate& electorate, const Simulator& simulator, Span
     const std::vector<double> changes =
         LogChanges(TrackUnder(candidate.rule, electorate, simulator, rows));
     if (first.empty()) first = changes;
-    std::vector<double>& leads = candidate.walk_leads;
+    std::vector<double>& leads = candidate.leads;
     leads.resize(std::max<size_t>(leads.size(), dates.back() + 1));
-    for (size_t i = 0; i < changes.size(); ++i) leads[dates[i]] += changes[i] - first[i];
+    for (size_t i = 0; i < changes.size(); ++i) {
+      const double lead = changes[i] - first[i];
+      const double before = std::exchange(leads[dates[i]], leads[dates[i]] + lead);
+      candidate.lead += lead;
+      candidate.variance += lead * (2 * before + lead);  // The date's square grows by this.
+    }
   }
 }
 
-VotingRule RuleChooser::Choose() {
-  for (Candidate& candidate : candidates_) {
-    for (const double lead : std::exchange(candidate.walk_leads, {})) {
-      candidate.lead += lead;
-      candidate.variance += lead * lead;
-    }
-  }
-  return std::ranges::max(candidates_, {},
-                          [](const Candidate& candidate) {
-                            return candidate.lead - std::sqrt(candidate.variance);
-                          })
-      .rule;
+VotingRule RuleChooser::Choose() const {
+  const auto sure_lead = [](const Candidate& candidate) {
+    return candidate.lead - std::sqrt(std::max(candidate.variance, 0.0));
+  };
+  return std::ranges::max_element(candidates_, {}, sure_lead)->rule;
 }
 
 }  // namespace apex

@@ -20,20 +20,21 @@ class RuleChooser {
   // Candidates are the reported rules that agree with ensemble.kind and ensemble.threshold.
   explicit RuleChooser(const Settings& settings);
 
-  // Scores the candidates on one symbol's validation rows. `dates` places each row among those of
-  // the walk's other symbols, which move with it.
+  // Scores the candidates on one symbol's validation rows. `dates` places each row on the run's
+  // calendar. Symbols move together, and walks' validation spans may overlap, so all leads on one
+  // date are one piece of evidence.
   void Score(Electorate& electorate, const Simulator& simulator, Span rows,
              const std::vector<int>& dates);
 
-  // Ends the walk. Gives the candidate whose lead in log return over the first (the full
+  // Gives the candidate whose lead in log return over the first (the full
   // ensemble's simple majority, where allowed) is largest after taking off a standard error. A lead
   // within noise wins nothing.
-  VotingRule Choose();
+  VotingRule Choose() const;
 
  private:
   struct Candidate {
     VotingRule rule;
-    std::vector<double> walk_leads;  // By date.
+    std::vector<double> leads;  // By date.
     double lead = 0;
     double variance = 0;
   };

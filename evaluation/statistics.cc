@@ -1,6 +1,7 @@
 #include "evaluation/statistics.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iterator>
 #include <numbers>
@@ -21,16 +22,6 @@ double Ratio(double top, double spread) { return spread > 1e-14 ? top / spread :
 
 double NormalCdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
-double NormalQuantile(double probability) {
-  double low = -10;
-  double high = 10;
-  while (high - low > 1e-12) {
-    const double middle = (low + high) / 2;
-    (NormalCdf(middle) < probability ? low : high) = middle;
-  }
-  return low;
-}
-
 }  // namespace
 
 double Mean(std::span<const double> values) {
@@ -43,6 +34,33 @@ double StandardDeviation(std::span<const double> values) {
   const auto count = static_cast<double>(values.size());
   return std::sqrt(MeanOf(values, [&](double v) { return (v - mean) * (v - mean); }) * count /
                    (count - 1));
+}
+
+double NormalQuantile(double probability) {
+  double low = -10;
+  double high = 10;
+  while (high - low > 1e-12) {
+    const double middle = (low + high) / 2;
+    (NormalCdf(middle) < probability ? low : high) = middle;
+  }
+  return low;
+}
+
+Correlation Correlate(std::span<const double> a, std::span<const double> b) {
+  double count = 0;
+  std::array<double, 5> sums{};
+  auto& [of_a, of_b, of_aa, of_bb, of_ab] = sums;
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (std::isnan(a[i] + b[i])) continue;
+    ++count;
+    of_a += a[i];
+    of_b += b[i];
+    of_aa += a[i] * a[i];
+    of_bb += b[i] * b[i];
+    of_ab += a[i] * b[i];
+  }
+  const double spreads = std::sqrt((count * of_aa - of_a * of_a) * (count * of_bb - of_b * of_b));
+  return {std::min(Ratio(count * of_ab - of_a * of_b, spreads), 1.0), count};
 }
 
 double Sharpe(std::span<const double> returns) {

@@ -8,6 +8,15 @@ namespace apex {
 double Mean(std::span<const double> values);
 double StandardDeviation(std::span<const double> values);  // Over n - 1.
 
+// The value below which a standard normal variable falls with this probability.
+double NormalQuantile(double probability);
+
+struct Correlation {
+  double value;
+  double count;  // Of the pairs without a NaN, which are those that it is taken over.
+};
+Correlation Correlate(std::span<const double> a, std::span<const double> b);
+
 // mean / standard deviation
 double Sharpe(std::span<const double> returns);
 

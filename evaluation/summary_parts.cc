@@ -1,5 +1,7 @@
 #include "evaluation/summary_parts.h"
 
+#include <algorithm>
+
 #include "evaluation/statistics.h"
 
 namespace apex {
@@ -41,7 +43,7 @@ Json WalkJson(const Bars& calendar, const Walk& walk, const Curve& strategy,
 }
 
 Json EvidenceJson(const Verdict& verdict, const Curve& strategy, const Yardstick& yardstick,
-                  const std::vector<double>& sharpes, const std::vector<double>& seeds) {
+                  int look, const std::vector<double>& sharpes, const std::vector<double>& seeds) {
   const SharpeEstimate estimate = EstimateSharpe(ExcessReturns(strategy, yardstick));
   // A few looks say little about their own spread, so take at least that of pure luck.
   const double variance = std::fmax(
@@ -53,11 +55,31 @@ Json EvidenceJson(const Verdict& verdict, const Curve& strategy, const Yardstick
           {"worthwhile_gain", verdict.worthwhile_gain},
           {"random_timing_p_value", verdict.p_value},
           {"level", verdict.level},
-          {"looks", sharpes.size()},
+          {"looks", look},
+          {"left_out", verdict.left_out},
           {"probabilistic_sharpe", ProbabilisticSharpe(estimate)},
-          {"deflated_sharpe", DeflatedSharpe(estimate, static_cast<int>(sharpes.size()), variance)},
+          {"deflated_sharpe",
+           DeflatedSharpe(estimate, std::max(look, static_cast<int>(sharpes.size())), variance)},
           {"seed_returns", seeds},
           {"seed_spread", StandardDeviation(seeds)}};
+}
+
+Json RefitJson(const RefitRecord& refit, const Book& tested, Style style) {
+  double exposure = 0;
+  double agreement = 0;
+  size_t trades = 0;
+  for (size_t i = 0; i < refit.tracks.size(); ++i) {
+    const Track& track = refit.tracks[i];
+    const auto weight = 1 / static_cast<double>(refit.tracks.size() * track.position.size());
+    for (size_t row = 0; row < track.position.size(); ++row) {
+      exposure += track.position[row] != 0 ? weight : 0;
+      agreement += track.position[row] == tested.parts[i]->position[row] ? weight : 0;
+    }
+    trades += track.trades.size();
+  }
+  Json entry = RuleJson(refit.rule, style);
+  entry.update({{"exposure", exposure}, {"trades", trades}, {"agreement", agreement}});
+  return entry;
 }
 
 }  // namespace apex

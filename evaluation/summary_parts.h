@@ -19,6 +19,14 @@ Json WalkJson(const Bars& calendar, const Walk& walk, const Curve& strategy,
 
 // `sharpes` holds every look's yearly Sharpe ratio, and `seeds` each seed's total return.
 Json EvidenceJson(const Verdict& verdict, const Curve& strategy, const Yardstick& yardstick,
-                  const std::vector<double>& sharpes, const std::vector<double>& seeds);
+                  int look, const std::vector<double>& sharpes, const std::vector<double>& seeds);
+
+// How the refit trades the test's dates. It has seen them, so this shows its habits and not its
+// skill.
+struct RefitRecord {
+  VotingRule rule;
+  std::vector<Track> tracks;  // One for each sleeve.
+};
+Json RefitJson(const RefitRecord& refit, const Book& tested, Style style);
 
 }  // namespace apex

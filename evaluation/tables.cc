@@ -15,7 +15,7 @@ namespace apex {
 namespace {
 
 using Row = std::vector<std::string>;
-using Table = std::vector<Row>;
+using Table = TextTable;
 
 enum class Unit : uint8_t { kMoney, kCount, kChange, kShare, kRatio };
 
@@ -57,6 +57,33 @@ std::string DatesAndBars(const Json& span) {
 }
 std::string Threshold(const Json& rule) {
   return absl::StrCat(100 * rule["threshold"].get<double>(), "%");
+}
+
+// "a change needs over 60% of the votes"
+std::string RuleInWords(const Json& rule) {
+  return absl::StrCat(rule["kind"] == "swing" ? "a change" : Text(rule["kind"]) + ": a trade",
+                      " needs ", rule["threshold"] == 1 ? "all" : "over " + Threshold(rule),
+                      " of the votes");
+}
+
+// How the refit differs from the strategy that was tested.
+std::string RefitInWords(const Json& refit, const Json& test) {
+  constexpr double kAlike = 0.8;
+  constexpr double kNearlyAlways = 0.98;
+  const auto habits = [](const Json& figures) {
+    return absl::StrCat(Show(figures["exposure"], Unit::kShare), " of the time, with ",
+                        Show(figures["trades"], Unit::kCount),
+                        figures["trades"] == 1 ? " trade" : " trades");
+  };
+  std::string words = absl::StrCat(
+      RuleInWords(refit), ". On the test's dates, which it has seen, it is in the market ",
+      habits(refit), "; the tested strategy was ", habits(test["strategy"]), ". They agree on ",
+      Show(refit["agreement"], Unit::kShare), " of the bars");
+  if (refit["kind"] == "swing" && refit["exposure"] >= kNearlyAlways) {
+    words += ". In effect it is buy-and-hold";
+  }
+  if (refit["agreement"] < kAlike) words += ". The verdict says little about so different a model";
+  return words;
 }
 
 struct Figure {
@@ -136,11 +163,10 @@ Table Facts(const Json& summary) {
   std::string strategy = Text(summary["strategy"]);
   if (test.contains("threshold")) {
     absl::StrAppend(&strategy, "; ", walks.size() > 1 ? "in the last walk, " : "",
-                    test["kind"] == "swing" ? "a change" : Text(test["kind"]) + ": a trade",
-                    " needs ", test["threshold"] == 1 ? "all" : "over " + Threshold(test),
-                    " of the votes");
+                    RuleInWords(test));
   }
   facts.push_back({"Strategy", strategy});
+  if (summary.contains("refit")) facts.push_back({"Refit", RefitInWords(summary["refit"], test)});
   return facts;
 }
 
@@ -150,7 +176,7 @@ Table Evidence(const Json& evidence) {
   if (std::isfinite(evidence["timing_gain"].get<double>())) {
     rows = {
         {"Gain from timing, a year", show("timing_gain", Unit::kChange)},
-        {absl::StrFormat("Its %.3g%% interval", 100 - 200 * evidence["level"].get<double>()),
+        {absl::StrFormat("Its %.6g%% interval", 100 - 200 * evidence["level"].get<double>()),
          show("timing_gain_low", Unit::kChange) + " to " + show("timing_gain_high", Unit::kChange)},
         {"Random timings that did as well", show("random_timing_p_value", Unit::kShare)}};
   }
@@ -221,23 +247,6 @@ Table Walks(const Json& walks) {
   return table;
 }
 
-// The first column is set left, and so are the others unless they hold figures.
-std::string Aligned(const Table& table, bool figures) {
-  std::vector<int> widths(table.front().size());
-  for (const Row& row : table) {
-    for (size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], static_cast<int>(row[i].size()));
-  }
-  std::string text;
-  for (const Row& row : table) {
-    absl::StrAppendFormat(&text, "%-*s", widths[0], row[0]);
-    for (size_t i = 1; i < row.size(); ++i)
-      absl::StrAppendFormat(&text, "  %*s", figures ? widths[i] : 0, row[i]);
-    text += '\n';
-  }
-  return Printable(text) + "\n";
-}
-
 }  // namespace
 
 Json Tables(const Json& summary) {
@@ -251,16 +260,17 @@ Json Tables(const Json& summary) {
 }
 
 std::string SummaryText(const Json& summary) {
-  std::string text = Aligned(Facts(summary), false);
+  std::string text = Aligned(Facts(summary)) + "\n";
   if (summary["market"]["style"] == "intraday" && !summary["ensembles"].empty()) {
-    text += Aligned(Ensembles(summary["ensembles"]), true);
+    text += Aligned(Ensembles(summary["ensembles"]), Align::kRight) + "\n";
   }
-  if (summary.contains("symbols"))
-    text += Aligned(Symbols(summary), true) + "Equal-weight portfolio\n";
-  absl::StrAppend(&text, Aligned(Measures(summary["test"], true), true),
-                  Aligned(Evidence(summary["evidence"]), false),
+  if (summary.contains("symbols")) {
+    text += Aligned(Symbols(summary), Align::kRight) + "\nEqual-weight portfolio\n";
+  }
+  absl::StrAppend(&text, Aligned(Measures(summary["test"], true), Align::kRight), "\n",
+                  Aligned(Evidence(summary["evidence"])), "\n",
                   "Verdict: ", absl::AsciiStrToLower(Words(Text(summary["verdict"]))), ". ",
-                  Text(summary["verdict_reason"]), "\n");
+                  Printable(Text(summary["verdict_reason"])), "\n");
   return text;
 }
 

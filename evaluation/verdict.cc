@@ -1,58 +1,154 @@
 #include "evaluation/verdict.h"
 
 #include <algorithm>
-#include <map>
+#include <array>
 #include <optional>
 #include <set>
 
 #include "absl/strings/str_format.h"
+#include "common/text.h"
 #include "evaluation/statistics.h"
-#include "market/checks/opens.h"
+#include "evaluation/stress.h"
+#include "market/checks/suspicions.h"
+#include "market/checks/untradable.h"
 
 namespace apex {
 namespace {
 
-constexpr double kLevel = 0.025;
-constexpr size_t kFewestDecisions = 60;  // With fewer, the bootstrap's interval is too narrow.
-constexpr double kConstantShare = 0.98;
+constexpr size_t kFewestDecisions = 60;  // With fewer, the interval is too narrow.
 
-// The position that nearly all decisions took, if there is one.
-std::optional<int> ConstantPosition(const std::vector<int8_t>& positions) {
-  for (const int position : {1, 0, -1}) {
-    const auto count = static_cast<double>(std::ranges::count(positions, position));
-    if (count > 0 && count >= kConstantShare * static_cast<double>(positions.size()))
-      return position;
-  }
-  return std::nullopt;
-}
+struct Symbol {
+  const Evidence* evidence;
+  Decisions decisions;
 
-// In words, if every symbol has a constant position; otherwise empty.
-std::string_view ConstantStance(const std::vector<Decisions>& symbols) {
-  std::set<int> positions;
-  for (const Decisions& decisions : symbols) {
-    const std::optional<int> position = ConstantPosition(decisions.position);
-    if (!position && !decisions.position.empty()) return "";
-    if (position) positions.insert(*position);
+  const Bars& bars() const { return evidence->market.bars; }
+  Span tested() const { return evidence->track.span; }
+
+  // The rows that the run used, and more history where that is too little to show a fault.
+  Span examined() const {
+    constexpr int kEnoughRows = 1000;
+    return {std::clamp(tested().end - kEnoughRows, 0, evidence->first_used_row), tested().end};
   }
-  if (positions.size() > 1) return "in one position in each symbol";
-  return positions.empty() ? ""
-                           : Names("short", "out of the market", "long")[*positions.begin() + 1];
+};
+using Basket = std::vector<Symbol>;
+
+// In words, if nearly all decisions kept to one position in each symbol; otherwise empty.
+std::string_view ConstantStance(const Basket& basket) {
+  constexpr double kConstantShare = 0.98;
+  std::array<double, 3> totals{};  // Short, out and long.
+  double usual = 0;
+  for (const Symbol& symbol : basket) {
+    std::array<double, 3> counts{};
+    for (const int8_t position : symbol.decisions.position) {
+      ++counts[position + 1];
+      ++totals[position + 1];
+    }
+    usual += std::ranges::max(counts);
+  }
+  const double enough = kConstantShare * (totals[0] + totals[1] + totals[2]);
+  if (usual == 0 || usual < enough) return "";
+  const auto most = std::ranges::max_element(totals);
+  return *most < enough ? "in one position in each symbol"
+                        : Names("short", "out of the market", "long")[most - totals.begin()];
 }
 
 // The mean over the symbols of a value for each decision, on the date of the bar after it.
-template <typename ValuesOf>
-std::vector<double> ByDate(const std::vector<Evidence>& symbols,
-                           const std::vector<Decisions>& decisions, ValuesOf values_of) {
-  if (symbols.size() == 1) return values_of(decisions.front());
-  std::map<int, double> sums;
-  for (size_t i = 0; i < symbols.size(); ++i) {
-    int row = decisions[i].first_row + 1 - symbols[i].track.span.begin;
-    for (const double value : values_of(decisions[i])) sums[symbols[i].dates[row++]] += value;
+std::vector<double> ByDate(const Basket& basket, auto values_of) {
+  if (basket.size() == 1) return values_of(basket.front().decisions);
+  std::vector<std::optional<double>> sums;
+  for (const Symbol& symbol : basket) {
+    const std::span<const int> dates = symbol.evidence->dates;
+    sums.resize(std::max<size_t>(sums.size(), dates.back() + 1));
+    int row = symbol.decisions.first_row + 1 - symbol.tested().begin;
+    for (const double value : values_of(symbol.decisions)) {
+      std::optional<double>& sum = sums[dates[row++]];
+      sum = sum.value_or(0) + value;
+    }
   }
   std::vector<double> means;
-  means.reserve(sums.size());
-  for (const auto& [date, sum] : sums) means.push_back(sum / static_cast<double>(symbols.size()));
+  for (const std::optional<double> sum : sums) {
+    if (sum) means.push_back(*sum / static_cast<double>(basket.size()));
+  }
   return means;
+}
+
+// Per bar.
+struct TimingTest {
+  size_t decisions = 0;
+  double gain = NAN;
+  Interval interval = {NAN, NAN};
+  double p_value = NAN;
+  bool passed = false;
+};
+
+TimingTest TestTiming(const Basket& basket, double level) {
+  std::vector<double> gains = ByDate(basket, TimingGains);
+  TimingTest test{.decisions = gains.size()};
+  if (gains.size() < kFewestDecisions) return test;
+  test.p_value = RandomTimingPValue(gains);
+  std::ranges::transform(gains, ByDate(basket, std::mem_fn(&Decisions::cost)), gains.begin(),
+                         std::minus());
+  test.gain = Mean(gains);
+  test.interval = IntervalForMean(gains, level);
+  test.passed = test.interval.low > 0 && test.p_value <= std::max(level, 1.0 / kRandomTimings);
+  return test;
+}
+
+struct Screening {
+  std::string_view cause;  // Of the first symbol that is suspect, if there is one.
+  Strings left_out;
+};
+
+// Takes the symbols with untradable prices out of `basket`, unless that is all of them.
+Screening Screen(Basket& basket) {
+  Screening screening;
+  Basket sound;
+  std::vector<SeriesPart> parts;
+  for (const Symbol& symbol : basket) {
+    std::string_view cause = WhyUntradable(symbol.bars(), symbol.examined());
+    if (cause.empty()) cause = WhyUntradable(symbol.bars(), symbol.tested());
+    if (cause.empty()) {
+      sound.push_back(symbol);
+      parts.push_back({&symbol.bars(), symbol.examined()});
+    } else {
+      if (screening.cause.empty()) screening.cause = cause;
+      screening.left_out.push_back(symbol.bars().symbol);
+    }
+  }
+  if (const std::string_view shared = parts.size() > 1 ? WhyUntradable(parts) : "";
+      !shared.empty()) {
+    return {shared, {}};
+  }
+  if (sound.empty()) return {screening.cause, {}};
+  basket = std::move(sound);
+  return screening;
+}
+
+// For a basket that has passed the test: what in its prices could explain that, or nothing.
+std::string FindFaultThatExplains(Basket basket, const Rules& rules, double level) {
+  const auto survives = [&](const Basket& stressed) { return TestTiming(stressed, level).passed; };
+  for (Symbol& symbol : basket) DropExtremeReturns(symbol.decisions);
+  if (!survives(basket)) return "it rests on the most extreme bars, which may be bad quotes";
+
+  std::set<std::string_view> kinds;
+  for (Symbol& symbol : basket) {
+    for (const auto& [what, rows] : SuspectBars(symbol.bars(), symbol.tested())) {
+      kinds.insert(what);
+      DropBars(rows, symbol.decisions);
+    }
+  }
+  if (!kinds.empty() && !survives(basket)) {
+    return absl::StrCat("it rests on suspect bars: ", Listed(Strings(kinds.begin(), kinds.end())));
+  }
+
+  // What coarse symbols lose to their steps must not void an edge in the others.
+  Basket fine;
+  for (Symbol& symbol : basket) {
+    if (!ChargeHalfAStep(symbol.bars(), rules, symbol.decisions)) fine.push_back(symbol);
+  }
+  if (survives(basket) || (!fine.empty() && survives(fine))) return "";
+  return "it is lost at a cost of half the file's price step, and rounding to a tick that coarse "
+         "makes prices bounce";
 }
 
 std::string Percent(double share) {
@@ -60,28 +156,12 @@ std::string Percent(double share) {
                          100 * share + 0.0);
 }
 
-std::string Explain(const Verdict& verdict, std::string_view constant, int looks) {
-  const std::string gain = absl::StrCat(
-      "After costs, its timing made ", Percent(verdict.gain),
-      " a year over holding the same exposure (between ", Percent(verdict.interval.low), " and ",
-      Percent(verdict.interval.high),
-      looks > 1 ? absl::StrCat(", allowing for ", looks, " looks at this span") : "", ")");
-  if (verdict.finding == Finding::kEdge) {
-    return absl::StrFormat("%s, and only %.2f%% of random timings did as well", gain,
-                           100 * verdict.p_value);
-  }
-  if (!constant.empty()) {
-    return absl::StrCat("It was ", constant, " all or nearly all of the time, which is not timing");
-  }
-  if (verdict.finding == Finding::kNoEdge) {
-    return absl::StrCat(gain, ", which rules out a worthwhile ", Percent(verdict.worthwhile_gain));
-  }
-  return gain + ", which this test cannot tell from luck";
-}
-
-std::string_view Caveat(const Rules& rules, const Circumstances& circumstances) {
-  if (rules.fill == Fill::kClose) return "; but fills at the close just seen are optimistic";
-  return circumstances.suspicious ? "; but first rule out what is suspicious in the prices" : "";
+std::string DescribeGain(const Verdict& verdict, int look) {
+  return absl::StrCat("After costs, its timing made ", Percent(verdict.gain),
+                      " a year over holding its usual exposure (between ",
+                      Percent(verdict.interval.low), " and ", Percent(verdict.interval.high),
+                      look > 1 ? absl::StrCat(", allowing for ", look, " looks at this span") : "",
+                      ")");
 }
 
 }  // namespace
@@ -89,68 +169,73 @@ std::string_view Caveat(const Rules& rules, const Circumstances& circumstances) 
 Verdict Judge(const std::vector<Evidence>& symbols, const Settings& settings,
               const Yardstick& yardstick, const Circumstances& circumstances) {
   const Rules rules(settings);
-  std::vector<Decisions> decisions;
+  Verdict verdict;
+  verdict.level = LevelOfLook(circumstances.look) / circumstances.peers;
+  const auto conclude = [&](Finding finding, const auto&... words) {
+    verdict.finding = finding;
+    verdict.reason = absl::StrCat(words..., ".");
+    return verdict;
+  };
+  Basket basket;
   double final_equity = 0;
   for (const Evidence& symbol : symbols) {
-    decisions.push_back(ListDecisions(symbol.track, symbol.prices, rules));
+    basket.push_back({&symbol, ListDecisions(symbol.track, symbol.market.prices, rules)});
     final_equity += symbol.track.equity.back();
   }
-  const std::string_view constant = ConstantStance(decisions);
-  const std::vector<double> gains = ByDate(symbols, decisions, TimingGains);
-  Verdict verdict;
-  verdict.constant = !constant.empty();
-  verdict.level = kLevel / circumstances.looks;
   if (final_equity <= 0) {
-    verdict.finding = Finding::kNoEdge;
-    verdict.constant = false;
-    verdict.reason = "The account lost all of its capital, and stopped trading.";
-    return verdict;
+    return conclude(Finding::kNoEdge, "The account lost all of its capital, and stopped trading");
   }
-  if (gains.size() < kFewestDecisions) {
-    verdict.reason = absl::StrCat("The test has ", gains.size(), " decisions, and it takes ",
-                                  kFewestDecisions, " to judge any timing.");
-    return verdict;
-  }
+  const std::string_view constant = ConstantStance(basket);
+  verdict.constant = !constant.empty();
 
+  const auto [cause, left_out] = Screen(basket);
+  verdict.left_out = left_out;
+  const std::string aside =
+      left_out.empty() ? "" : absl::StrCat(". That leaves out ", Listed(left_out), ", for ", cause);
+  const TimingTest test = TestTiming(basket, verdict.level);
+  if (test.decisions < kFewestDecisions) {
+    return conclude(Finding::kInconclusive, "The test has ", test.decisions,
+                    " decisions, and it takes ", kFewestDecisions, " to judge any timing", aside);
+  }
   const double year = yardstick.bars_per_year;
-  const Interval interval = BootstrapInterval(gains, verdict.level);
-  verdict.gain = Mean(gains) * year;
-  verdict.interval = {interval.low * year, interval.high * year};
+  verdict.gain = test.gain * year;
+  verdict.interval = {test.interval.low * year, test.interval.high * year};
+  verdict.p_value = test.p_value;
   verdict.worthwhile_gain =
       settings.report_worthwhile_gain *
-      StandardDeviation(ByDate(symbols, decisions, std::mem_fn(&Decisions::long_return))) *
-      std::sqrt(year);
-  const RandomTiming random = TestRandomTiming(decisions);
-  verdict.p_value = random.p_value;
-  for (size_t i = 0; i < symbols.size(); ++i) {
-    const std::vector<int8_t>& typical = random.typical[i];
-    verdict.random_timing.push_back(RunBacktest(
-        {symbols[i].prices, rules}, symbols[i].track.span, [&](int row, const Account&) {
-          if (typical.empty()) return int8_t{0};
-          return typical[std::min<size_t>(row - decisions[i].first_row, typical.size() - 1)];
-        }));
-  }
+      StandardDeviation(ByDate(basket, std::mem_fn(&Decisions::long_return))) * std::sqrt(year);
 
-  if (interval.low > 0 && random.p_value <= std::max(verdict.level, random.least_p_value)) {
-    verdict.finding = Finding::kEdge;
-  } else if (verdict.interval.high <= verdict.worthwhile_gain) {
-    verdict.finding = Finding::kNoEdge;
-  }
-  const bool edge = verdict.finding == Finding::kEdge;
   if (!circumstances.overlap.empty()) {
-    verdict.finding = Finding::kInconclusive;
-    verdict.reason =
-        absl::StrCat("The test overlaps ", circumstances.overlap,
-                     ", which the model was trained or chosen on, so it is no evidence.");
-  } else if (edge && circumstances.stale_opens) {
-    verdict.finding = Finding::kInconclusive;
-    verdict.reason =
-        absl::StrCat("Its gain is no evidence, because the test's opens ", kStaleOpens, ".");
-  } else {
-    verdict.reason = absl::StrCat(Explain(verdict, constant, circumstances.looks),
-                                  edge ? Caveat(rules, circumstances) : "", ".");
+    return conclude(Finding::kInconclusive, "The test overlaps ", circumstances.overlap,
+                    ", which the model was trained or chosen on, so it is no evidence");
   }
-  return verdict;
+  if (!cause.empty() && left_out.empty()) {
+    return conclude(Finding::kInconclusive,
+                    "The test is no evidence, because the prices are suspicious: they have ",
+                    cause);
+  }
+  const std::string gain = DescribeGain(verdict, circumstances.look);
+  if (test.passed) {
+    const std::string doubt = circumstances.doubt.empty()
+                                  ? FindFaultThatExplains(std::move(basket), rules, verdict.level)
+                                  : circumstances.doubt;
+    if (!doubt.empty()) return conclude(Finding::kInconclusive, gain, ", but ", doubt, aside);
+    return conclude(
+        Finding::kEdge, gain,
+        absl::StrFormat(", and only %.2f%% of random timings did as well", 100 * verdict.p_value),
+        rules.fill == Fill::kClose ? "; but fills at the close just seen are optimistic" : "",
+        aside);
+  }
+  const bool ruled_out = verdict.interval.high <= verdict.worthwhile_gain;
+  const Finding finding = ruled_out ? Finding::kNoEdge : Finding::kInconclusive;
+  if (verdict.constant) {
+    return conclude(finding, "It was ", constant,
+                    " all or nearly all of the time, which is not timing");
+  }
+  return conclude(finding, gain,
+                  ruled_out ? ", which rules out a worthwhile " + Percent(verdict.worthwhile_gain)
+                            : ", which this test cannot tell from luck",
+                  aside);
 }
 
 }  // namespace apex

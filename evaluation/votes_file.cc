@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "evaluation/look_ahead.h"
 #include "market/reader/header.h"
 #include "market/reader/number_text.h"
 #include "market/reader/time_column.h"
@@ -77,9 +78,46 @@ absl::StatusOr<FileVotes> FileVotes::Read(const std::filesystem::path& path, con
                               ParseChoice(sheet, row, sheet.columns[first + 1 + seat][row]));
       }
     }
+    const Row names = ColumnNames(sheet);
+    ABSL_RETURN_IF_ERROR(votes.CheckLookAhead(days, std::span(names).subspan(first + 1),
+                                              settings.features_leak_limit));
     return votes;
   };
   return Within(path.string(), interpret());
+}
+
+absl::Status FileVotes::CheckLookAhead(const Bars& days, std::span<const std::string> names,
+                                       double limit) {
+  std::vector<double> moves;
+  for (int day = span_.begin; day < days.size(); ++day) {
+    moves.push_back(days.open[day] == 0 ? 0 : days.close[day] - days.open[day]);
+  }
+  // After the seats comes their sum, in which a leak that each has a little of adds up.
+  std::vector<int> sum(span_.size());
+  for (size_t seat = 0; seat <= seats_; ++seat) {
+    std::vector<int> positions = sum;
+    for (int day = 0; seat < seats_ && day < span_.size(); ++day) {
+      const int8_t choice = choices_[day * seats_ + seat];
+      positions[day] = choice == kAbsent ? 0 : choice;
+      sum[day] += positions[day];
+    }
+    const LookAhead found = FindLookAhead(positions, moves, limit, static_cast<int>(seats_));
+    if (found.strength == LookAhead::Strength::kCertain) {
+      return BadInput(
+          "the votes look ahead: ",
+          seat < seats_ ? absl::StrCat("\"", names[seat], "\" ") : "their sum ", Describe(found),
+          ". A row is traded from its own day's open, so it cannot use that day's close. Shift the "
+          "votes ",
+          found.rows, found.rows == 1 ? " row" : " rows", " later, as with shift(", found.rows,
+          ") in pandas. If they really were known before the open, use --set "
+          "features.leak_limit=1");
+    }
+    if (seat == seats_ && found.strength == LookAhead::Strength::kLikely) {
+      doubt_ = absl::StrCat("the votes may look ahead: their sum ", Describe(found),
+                            ". If a row uses its own day's close, shift the votes 1 row later");
+    }
+  }
+  return absl::OkStatus();
 }
 
 Ballot FileVotes::Vote(int row, const Account&) {

@@ -20,6 +20,7 @@ Json Examiner::Spread::ToJson() const {
 
 Examiner::Examiner(const Study& study, const Portfolio& portfolio)
     : study_(study),
+      portfolio_(portfolio),
       settings_(study.plan->settings),
       chooser_(settings_),
       test_(portfolio),
@@ -54,17 +55,19 @@ void Examiner::Examine(Ensemble ensemble) {
     NetworkVotes votes(market, settings_, ensemble, DecisionRows(rows, rules.style));
     votes.EvaluateAhead();
     chooser_.Score(votes, {market.prices, rules}, rows,
-                   universe.DatesOf(market, rows, walk.validation.begin));
+                   universe.DatesOf(market, rows, study_.walks.front().validation.begin));
   }
   const VotingRule rule = chooser_.Choose();
   const bool tested = walk.test.size() > 0;
-  const auto long_since = tested ? test_.LongSince() : outcome_.model.long_since;
+  std::map<std::string, Time> long_since;  // A refit starts flat.
   if (tested) {
+    long_since = test_.LongSince();
     test_.Advance(walk.test.end, ensemble, rule);
     outcome_.results.walks.push_back({walk, rule});
     outcome_.results.rule = rule;
+  } else {
+    outcome_.results.refit = {rule, TradeUnder(rule, ensemble, portfolio_)};
   }
-
   // The rule was chosen on every walk's validation span so far.
   const std::vector<Time>& time = universe.calendar.time;
   Model model{settings_,

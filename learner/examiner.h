@@ -47,6 +47,7 @@ class Examiner {
   void Examine(Ensemble ensemble);
 
   const Study& study_;
+  const Portfolio& portfolio_;
   const Settings& settings_;
   RuleChooser chooser_;
   PortfolioTest test_;

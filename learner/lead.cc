@@ -137,11 +137,10 @@ class Lead {
 
   std::string Signposts(const Settings& settings) const {
     const auto at = [&](const char* name) { return (options_.out / name).string(); };
-    return absl::StrCat(
-        "Report:  ", at("report.html"), "\nModel:   ", at("model.apex"), "\n",
-        settings.train_refit
-            ? "Refit:   " + at("refit.apex") + " (through the last bar; use this one for signals)\n"
-            : "");
+    return absl::StrCat("Report:  ", at("report.html"), "\nModel:   ", at("model.apex"), "\n",
+                        settings.train_refit ? "Refit:   " + at("refit.apex") +
+                                                   " (through the last bar, and untested)\n"
+                                             : "");
   }
 
   LeadOptions options_;

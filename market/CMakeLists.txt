@@ -3,7 +3,7 @@ find_library(TA_LIBRARY ta-lib REQUIRED)
 apex_library(apex_market
   SOURCES account.cc bars.cc course.cc feature_table.cc features.cc groups.cc market.cc
           plan.cc simulator.cc synth.cc trading_days.cc walks.cc
-          checks/opens.cc checks/suspicions.cc
+          checks/opens.cc checks/price_step.cc checks/suspicions.cc checks/untradable.cc
           features/activity.cc features/calendar.cc features/indicators.cc features/leaks.cc
           features/rank_agreement.cc features/series.cc features/ta_function.cc
           features/user_columns.cc

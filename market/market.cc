@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "market/checks/untradable.h"
 #include "market/features.h"
 #include "market/trading_days.h"
 
@@ -55,6 +56,7 @@ absl::StatusOr<Market> MakeMarket(Bars file, Settings& settings) {
       market.prices.long_exit.push_back(ExitPrice(file, day, 1, settings.market_stop_loss));
       market.prices.short_exit.push_back(ExitPrice(file, day, -1, settings.market_stop_loss));
     }
+    market.last_day_is_short = LastDayIsShort(file, days);
     market.bars = std::move(days.bars);
     market.prices.entry = market.bars.open;
   }
@@ -86,8 +88,8 @@ absl::Status CheckOpensToLearn(const Market& market, Span span, const Settings& 
     return absl::OkStatus();
   }
   return BadInput(
-      "intraday style enters at the open, but the opens from ", Describe(market.bars, span), " ",
-      kStaleOpens,
+      "intraday style enters at the open, but the bars from ", Describe(market.bars, span),
+      " have ", kStaleOpens,
       ". Use the prices as they were traded or, if these are, --set market.fill=next_open");
 }
 

@@ -18,6 +18,9 @@ struct Market : MarketTable {
 
   Time file_interval = 0;  // The usual time between the file's bars.
   Time last_stamp = 0;     // Of the file's last bar.
+
+  // Intraday: the last day's bars stop well before those of a usual day.
+  bool last_day_is_short = false;
 };
 
 // Fills in the features' auto settings. A market.fill that is still auto afterwards means the

@@ -80,4 +80,20 @@ Periods JoinBars(const Bars& bars, const TradingClock& clock, Time length) {
   return periods;
 }
 
+bool LastDayIsShort(const Bars& bars, const Periods& days) {
+  constexpr size_t kWeeks = 5;
+  constexpr Time kQuietSpell = 15 * kMinute;  // A thin market's last trade may come a little early.
+  const int last = days.bars.size() - 1;
+  const auto length = [&](int day) {
+    return bars.time[days.parts[day].end - 1] - bars.time[days.parts[day].begin];
+  };
+  std::vector<Time> usual;
+  for (int day = last - 1; day >= 0 && usual.size() < kWeeks; --day) {
+    if (Weekday(days.bars.time[day]) == Weekday(days.bars.time[last])) usual.push_back(length(day));
+  }
+  if (usual.empty()) return false;
+  std::ranges::sort(usual);
+  return length(last) + kQuietSpell < usual[usual.size() / 2];
+}
+
 }  // namespace apex

@@ -38,4 +38,7 @@ struct Periods {
 
 Periods JoinBars(const Bars& bars, const TradingClock& clock, Time length);
 
+// Whether the last of the `days` is shorter than its weekday has usually been of late.
+bool LastDayIsShort(const Bars& bars, const Periods& days);
+
 }  // namespace apex

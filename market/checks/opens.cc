@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "market/checks/sign_link.h"
-
 namespace apex {
 namespace {
 
@@ -54,16 +52,6 @@ std::optional<Span> FindUnrealOpens(const std::vector<Open>& opens, Span span) {
     if (first >= span.begin && 2 * unreal > length) return Span{first, row + 1};
   }
   return std::nullopt;
-}
-
-bool OpensAreStale(const Bars& bars, Span span) {
-  constexpr double kTakenBack = 0.25;  // Real indices are within 0.02 of 0, and Heikin-Ashi at 0.5.
-  const auto body_and_gap = [&](int row) {
-    return TwoMoves{
-        MoveBetween(bars.open[row - 1], bars.close[row - 1]),
-        MoveBetween(bars.AdjustedClose(row - 1), bars.open[row] * bars.adjustment[row])};
-  };
-  return SignLink({span.begin + 1, span.end}, body_and_gap) < -kTakenBack;
 }
 
 }  // namespace apex

@@ -23,12 +23,4 @@ std::vector<Open> JudgeOpens(const Bars& bars, Time interval);
 // real open equals the last close now and then, by chance.
 std::optional<Span> FindUnrealOpens(const std::vector<Open>& opens, Span span);
 
-// Whether the opens of `span` take back much of the bar before, as they do when they are older than
-// its close or on another scale. The agent has then seen where its own entry leads.
-bool OpensAreStale(const Bars& bars, Span span);
-
-inline constexpr const char* kStaleOpens =
-    "take back the move of the bar before, as in Heikin-Ashi bars, shifted columns, raw opens "
-    "beside adjusted closes, or a bounce between bid and ask";
-
 }  // namespace apex

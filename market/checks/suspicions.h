@@ -1,15 +1,27 @@
-// What in a series may be the vendor's doing and not the market's. Each kind found gives one line.
+// Bars that may be the vendor's doing and not the market's.
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "market/bars.h"
 
 namespace apex {
 
-// What would distort a result on `span`: long gaps, jumps that look like splits, flat filler bars,
-// and closes outside their bar's range.
+struct Suspicion {
+  std::string_view what;  // Such as "flat filler bars".
+  std::vector<int> rows;  // In ascending order, and at least one.
+};
+
+// The bars of `span` that would distort a result: long gaps, jumps that look like splits, flat
+// filler bars, and prices outside their bar's range.
+std::vector<Suspicion> SuspectBars(const Bars& bars, Span span);
+
+// "flat filler bars: 3, from 2020-01-02 to 2020-03-04"
+std::string Describe(const Bars& bars, const Suspicion& suspicion);
+
+// A line for each kind of suspect bar in `span`, and one more if WhyUntradable finds a cause.
 std::vector<std::string> Suspicions(const Bars& bars, Span span);
 
 // Those of the whole series, and opens that are missing or only repeat a close, which fills avoid.

@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "common/text.h"
 #include "market/reader/header.h"
 #include "market/reader/layout.h"
 #include "market/reader/number_text.h"
@@ -119,15 +120,6 @@ SymbolRows RowsBySymbol(const Sheet& sheet, const Layout& layout, const TimeColu
     symbols[place].second.push_back(row);
   }
   return symbols;
-}
-
-std::string Listed(std::vector<std::string> symbols) {
-  constexpr size_t kShown = 12;
-  if (symbols.size() > kShown) {
-    symbols.resize(kShown);
-    symbols.emplace_back("...");
-  }
-  return absl::StrJoin(symbols, ", ");
 }
 
 void RecordInferences(const Sheet& sheet, const std::vector<Layout>& layouts, PriceFile& file) {

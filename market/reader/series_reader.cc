@@ -94,7 +94,7 @@ class SeriesReader : private SeriesSource {
                     bars_.adjustment[i]}) < 0) {
         AddFault(rows_[i],
                  "a price is negative, so returns have no meaning there; choose dates without "
-                 "it (--train, --test), or download prices that are adjusted by ratio");
+                 "it, or download prices that are adjusted by ratio");
       }
       DropImpossibleOpen(i);
       Move(i, kept++);

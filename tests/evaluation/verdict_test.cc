@@ -4,7 +4,9 @@
 #include <numeric>
 
 #include "common/random.h"
-#include "market/features.h"
+#include "evaluation/random_baseline.h"
+#include "evaluation/statistics.h"
+#include "evaluation/timing.h"
 #include "tests/support/fixtures.h"
 
 namespace apex {
@@ -23,8 +25,7 @@ Judged JudgeTargets(const Bars& bars, const std::function<int(int)>& target,
   const Span span{30, bars.size()};
   const Track track = RunBacktest({market.prices, rules}, span,
                                   [&](int row, const Account&) { return target(row); });
-  return {track,
-          Judge({{track, market.prices, {}}}, settings, {bars, span, settings}, circumstances)};
+  return {track, Judge({{track, market, {}}}, settings, {bars, span, settings}, circumstances)};
 }
 
 TEST(Verdict, SeldomSeesAnEdgeInRandomMarketsEvenWithoutCosts) {
@@ -74,7 +75,7 @@ TEST(Verdict, SeldomSeesAnEdgeInSymbolsThatMoveTogether) {
       tracks.push_back(RunBacktest({market.prices, rules}, span, [&](int row, const Account&) {
         return bars.close[row] > bars.close[row - 1 - seed % 7] ? 1 : 0;
       }));
-      symbols.push_back({tracks.back(), market.prices, dates});
+      symbols.push_back({tracks.back(), market, dates});
     }
     const Verdict verdict = Judge(symbols, settings, {common, span, settings}, {});
     edges += verdict.finding == Finding::kEdge ? 1 : 0;
@@ -91,7 +92,7 @@ TEST(Verdict, FindsAPlantedPatternUnlessCostsEatIt) {
     EXPECT_EQ(JudgeTargets(market.bars, best).verdict.finding, Finding::kEdge);
     EXPECT_EQ(JudgeTargets(market.bars, best, {"market.cost_bps=50"}).verdict.finding,
               Finding::kNoEdge);
-    EXPECT_EQ(JudgeTargets(market.bars, best, {}, {1, "2001"}).verdict.finding,
+    EXPECT_EQ(JudgeTargets(market.bars, best, {}, {.overlap = "2001"}).verdict.finding,
               Finding::kInconclusive);
   }
 }
@@ -117,32 +118,75 @@ TEST(Verdict, ARuinIsNoEdgeAndHasNoSharpeRatio) {
 TEST(Verdict, MoreLooksNeedMoreEvidenceAndAShortTestHasNone) {
   const SynthMarket market = Synthesize({.bars = 500});
   const auto best = [&](int row) { return market.best[row]; };
-  EXPECT_LT(JudgeTargets(market.bars, best, {}, {20, ""}).verdict.interval.low,
+  EXPECT_LT(JudgeTargets(market.bars, best, {}, {.look = 20}).verdict.interval.low,
             JudgeTargets(market.bars, best).verdict.interval.low);
   EXPECT_THAT(JudgeTargets(FirstBars(market.bars, 50), best).verdict.reason,
-              HasSubstr("18 decisions"));
+              HasSubstr("19 decisions"));
 }
 
-TEST(RandomTiming, HasTheStrategysExposureAndTrades) {
+TEST(Verdict, TheLevelsOfAllLooksAddUpToFivePercent) {
+  double sum = 0;
+  for (int look = 1; look <= 100'000; ++look) sum += LevelOfLook(look);
+  EXPECT_EQ(LevelOfLook(1), 0.025);
+  EXPECT_LT(sum, 0.05);
+  EXPECT_GT(sum, 0.0499);
+}
+
+// The definition, with each of its means worked out afresh.
+TEST(TimingGains, AddUpToTheirDefinition) {
+  Random random(Purpose::kSynth, {1});
+  Decisions decisions;
+  for (int i = 0; i < 50; ++i) {
+    decisions.position.push_back(static_cast<int8_t>(random.Below(3) - 1));
+    decisions.long_return.push_back(random.Uniform());
+    decisions.short_return.push_back(random.Uniform());
+  }
+  double expected = 0;
+  for (const int side : {1, -1}) {
+    const std::span<const double> returns =
+        side > 0 ? decisions.long_return : decisions.short_return;
+    for (int i = 0; i < 50; ++i) {
+      const auto so_far = std::ranges::count(std::span(decisions.position).first(i + 1), side);
+      expected +=
+          ((decisions.position[i] == side ? 1 : 0) - static_cast<double>(so_far) / (i + 1)) *
+          (returns[i] - Mean(returns.subspan(i)));
+    }
+  }
+  EXPECT_NEAR(Mean(TimingGains(decisions)) * 50, expected, 1e-12);
+}
+
+TEST(RandomBaseline, HasTheStrategysExposureAndTrades) {
   const SynthMarket market = Synthesize({.bars = 800});
-  const auto [track, verdict] =
-      JudgeTargets(market.bars, [&](int row) { return row < 790 ? market.best[row] : 0; });
-  const Track random = verdict.random_timing.at(0);
+  const Track track =
+      JudgeTargets(market.bars, [&](int row) { return row < 790 ? market.best[row] : 0; }).track;
+  Settings settings;
+  const Universe universe = Must(MakeUniverse({market.bars}, settings));
+  const Track random =
+      RandomBaseline(Must(Portfolio::Make(universe, track.span, settings, false)), {&track}).at(0);
   EXPECT_EQ(random.trades.size(), track.trades.size());
   EXPECT_NEAR(std::ranges::count(random.position, 1), std::ranges::count(track.position, 1), 1);
   EXPECT_LT(random.equity.back(), track.equity.back());
 }
 
-TEST(Bootstrap, CoversTheMeanAsOftenAsItSays) {
+TEST(IntervalForMean, CoversTheMeanAsOftenAsItSays) {
   int covered = 0;
   for (int trial = 0; trial < 300; ++trial) {
     Random random(Purpose::kSynth, {trial});
     std::vector<double> values(300);
     std::ranges::generate(values, [&] { return random.Uniform(); });
-    const Interval interval = BootstrapInterval(values, 0.05);
+    const Interval interval = IntervalForMean(values, 0.05);
     covered += interval.low < 0.5 && interval.high > 0.5 ? 1 : 0;
   }
   EXPECT_NEAR(covered, 270, 16);
+}
+
+TEST(IntervalForMean, GoesOnWideningAtLevelsThatNoDrawsCouldShow) {
+  Random random(Purpose::kSynth, {1});
+  std::vector<double> values(27'000);
+  std::ranges::generate(values, [&] { return random.Uniform(); });
+  const auto reach = [&](double tail) { return Mean(values) - IntervalForMean(values, tail).low; };
+  EXPECT_NEAR(reach(0.025), 1.96 * std::sqrt(1.0 / 12 / 27'000), 2e-4);
+  EXPECT_NEAR(reach(1e-9) / reach(0.025), 5.998 / 1.96, 0.03);
 }
 
 }  // namespace

@@ -164,6 +164,25 @@ TEST(RuleChooser, TakesTheThresholdThatValidationClearlyFavours) {
   EXPECT_EQ(choose("ensemble.threshold=0.65").threshold, 0.65);
 }
 
+TEST(RuleChooser, TakesNoMoreEvidenceFromDatesThatWalksShare) {
+  Settings settings = With({"market.style=intraday", "ensemble.kind=only_long"});
+  const Rules rules(settings);
+  std::vector<int> dates(299);
+  std::iota(dates.begin(), dates.end(), 0);
+  for (int seed = 0; seed < 20; ++seed) {
+    const Market market = Must(MakeMarket(
+        Synthesize({.pattern = Pattern::kNone, .bars = 300, .seed = seed}).bars, settings));
+    Scripted voters([](int row) { return 6 + row % 5; });
+    RuleChooser chooser(settings);
+    std::vector<VotingRule> choices;
+    for (int walk = 0; walk < 9; ++walk) {
+      chooser.Score(voters, {market.prices, rules}, {1, 300}, dates);
+      choices.push_back(chooser.Choose());
+    }
+    EXPECT_THAT(choices, testing::Each(choices.front())) << seed;
+  }
+}
+
 TEST(OutOfSample, CarriesASwingPositionFromWalkToWalk) {
   Settings settings;
   const Market market = Must(MakeMarket(Synthesize({.bars = 30}).bars, settings));

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "market/checks/opens.h"
 #include "market/checks/suspicions.h"
+#include "market/checks/untradable.h"
 #include "tests/market/price_text.h"
 
 namespace apex {

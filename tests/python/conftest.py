@@ -10,11 +10,20 @@ PROGRAMS = Path(os.environ.get("APEX_PROGRAMS", ROOT / "build" / "bin"))
 QUICK = ["train.updates=300", "train.epochs=3", "train.actors=1", "ensemble.seeds=3", "train.l1=0"]
 
 
-def run_apex(*arguments, settings=()):
+def finish(arguments, settings, status):
     command = [PROGRAMS / "apex", *map(str, arguments), *(f"--set={each}" for each in settings)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def run_apex(*arguments, settings=()):
+    return finish(arguments, settings, 0).stdout
+
+
+def refusal(*arguments, settings=()):
+    """The message of a command that must turn its input down."""
+    return finish(arguments, settings, 2).stderr
 
 
 @pytest.fixture

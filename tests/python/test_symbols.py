@@ -51,7 +51,7 @@ def test_the_portfolio_is_the_sum_of_each_symbols_own_back_test(apex, train, tab
     )["signals"]
     last = pandas.read_csv(run / "symbol_equity.csv").groupby("symbol", sort=False).last()
     assert [each["symbol"] for each in signals] == ["=BBB", "AAA", "CCC", "DDD"]
-    assert [each["position"] for each in signals[:3]] == list(last["target"])
+    assert [each["position"] for each in signals] == [*last["target"], None]
 
 
 def test_a_position_carried_into_the_last_walk_is_found_by_a_lone_file(apex, tmp_path):
