@@ -1,5 +1,5 @@
 # Each target installs what it needs, inside this folder and without root.
-ENV := $(CURDIR)/.env
+ENV := $(CURDIR)/.env-build
 ASSETS := build/assets
 PYTHON := .env-checks/bin/python
 ENVIRONMENT ?= environment.yml
@@ -23,7 +23,7 @@ lint: build/build.ninja .env-checks/installed
 	cmake --build build --target generated
 	tools/lint
 
-format: .env/installed .env-checks/installed
+format: .env-build/installed .env-checks/installed
 	git ls-files -co --exclude-standard '*.cc' '*.h' '*.proto' | xargs clang-format -i
 	.env-checks/bin/ruff format
 
@@ -63,10 +63,10 @@ sanitize: build-sanitize/build.ninja .env-checks/installed
 clean:
 	rm -rf build build-sanitize
 
-.env/installed: $(ENVIRONMENT)
+.env-build/installed: $(ENVIRONMENT)
 .env-checks/installed: tests/environment.yml
 .env-peers/installed: benchmarks/environment.yml
-.env/installed .env-checks/installed .env-peers/installed:
+.env-build/installed .env-checks/installed .env-peers/installed:
 	tools/make-env "$(CURDIR)/$(@D)" $^
 	touch $@
 
@@ -74,7 +74,7 @@ $(ASSETS)/plotly.min.js: tools/fetch-assets
 	tools/fetch-assets $(ASSETS)
 
 build-sanitize/build.ninja: override CMAKE_OPTIONS += -DAPEX_SANITIZE=ON
-build/build.ninja build-sanitize/build.ninja: .env/installed $(ASSETS)/plotly.min.js
+build/build.ninja build-sanitize/build.ninja: .env-build/installed $(ASSETS)/plotly.min.js
 	cmake --fresh -S . -B $(@D) -G Ninja -DCMAKE_PREFIX_PATH="$(ENV)" \
 	  -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
 	  -DCMAKE_LINKER_TYPE=MOLD -DAPEX_PLOTLY="$(CURDIR)/$(ASSETS)/plotly.min.js" $(CMAKE_OPTIONS)

@@ -19,8 +19,10 @@ dependencies:
   - cuda-nvcc
   - cuda-libraries-dev
   - onednn >=3.7,<4 omp_*
-  - libarrow >=22,<27
-  - libparquet >=22,<27
+  - libarrow >=24,<27
+  - libparquet >=24,<27
+  - libzip >=1.10,<2
+  - pugixml >=1.14,<2
   - prometheus-cpp >=1.3,<2
   - openssl >=3.2,<4
   - icu >=75,<80

@@ -1,4 +1,4 @@
-# Everything that builds and tests Apex Trader. `make` installs it in .env/.
+# Everything that builds and tests Apex Trader. `make` installs it in .env-build/.
 channels:
   - conda-forge
   - nodefaults
@@ -16,8 +16,10 @@ dependencies:
   - libabseil >=20260526
   - libtorch >=2.10,<3 cpu_mkl*
   - onednn >=3.7,<4 omp_*
-  - libarrow >=22,<27
-  - libparquet >=22,<27
+  - libarrow >=24,<27
+  - libparquet >=24,<27
+  - libzip >=1.10,<2
+  - pugixml >=1.14,<2
   - prometheus-cpp >=1.3,<2
   - openssl >=3.2,<4
   - icu >=75,<80

@@ -98,7 +98,7 @@ def train_model(folder: Path, closes: markets.Prices, settings: list[str]) -> Pa
 
 
 def twenty_tries(folder: Path, seed: int) -> str:
-    """The best verdict among 20 unrelated rules on one random walk. Each follows one past return."""
+    """The best verdict among 20 unrelated rules on a random walk. Each follows one past return."""
     closes = markets.walk(np.random.default_rng(seed), 330)
     markets.write_bars(folder / "p.csv", closes)
     rose = np.diff(closes[:, 0], prepend=closes[0]) > 0

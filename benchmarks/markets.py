@@ -25,19 +25,23 @@ def fading(values: Prices, keep: float) -> Prices:
     return faded
 
 
+def from_logs(logs: Prices) -> Prices:
+    return np.asarray(100 * np.exp(logs))
+
+
 def walk(
     random: Random, bars: int, symbols: int = 1, correlation: float = 0, drift: float = 0
 ) -> Prices:
-    return 100 * np.exp(np.cumsum(shocks(random, bars, symbols, correlation) + drift, axis=0))
+    return from_logs(np.cumsum(shocks(random, bars, symbols, correlation) + drift, axis=0))
 
 
 def reverting(random: Random, bars: int, symbols: int) -> Prices:
-    return 100 * np.exp(fading(shocks(random, bars, symbols), 0.93))
+    return from_logs(fading(shocks(random, bars, symbols), 0.93))
 
 
 def trending(random: Random, bars: int, symbols: int) -> Prices:
     drift = 0.06 * fading(shocks(random, bars, symbols), 0.97)
-    return 100 * np.exp(np.cumsum(shocks(random, bars, symbols) + drift, axis=0))
+    return from_logs(np.cumsum(shocks(random, bars, symbols) + drift, axis=0))
 
 
 def dates(count: int, first: str = "2000-01-01") -> list[str]:
@@ -77,13 +81,13 @@ def interpolated(kept: float) -> Callable[[Random, Prices], Prices]:
 
 
 def two_sources(random: Random, closes: Prices) -> Prices:
-    return closes * np.where(random.random(closes.shape) < 0.5, 1.03, 1)
+    return np.where(random.random(closes.shape) < 0.5, 1.03 * closes, closes)
 
 
 def bad_quotes(factor: float) -> Callable[[Random, Prices], Prices]:
     def damage(random: Random, closes: Prices) -> Prices:
         starts = random.random(closes.shape) < 0.01
-        return closes * np.where(starts | np.roll(starts, 1, axis=0), factor, 1)
+        return np.where(starts | np.roll(starts, 1, axis=0), factor * closes, closes)
 
     return damage
 

@@ -35,14 +35,17 @@ absl::StatusOr<Portfolio> PortfolioToTest(const Universe& universe, const Settin
         "too few bars to test on: ", std::max(0, span.size()), " where 2 are needed",
         possible.size() > 0 ? ". Trading is possible from " + Describe(calendar, possible) : "");
   }
-  ABSL_RETURN_IF_ERROR(CheckDates(universe, span, settings, features));
+  ABSL_RETURN_IF_ERROR(CheckDates(universe, {&span, 1}, settings, features));
   return Portfolio::Make(universe, span, settings, features);
 }
 
-absl::StatusOr<Universe> UniverseWithoutFeatures(const Paths& prices, Settings settings) {
-  DropFeatures(settings);
-  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(prices, settings));
-  return MakeUniverse(std::move(series), settings);
+absl::StatusOr<Universe> UniverseWithoutFeatures(const Paths& prices, Settings& settings) {
+  Settings bare = settings;
+  DropFeatures(bare);
+  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(prices, bare));
+  ABSL_ASSIGN_OR_RETURN(Universe universe, MakeUniverse(std::move(series), bare));
+  settings.data_day_start = bare.data_day_start;
+  return universe;
 }
 
 absl::Status Write(const Arguments& arguments, const Portfolio& portfolio, const Settings& settings,
@@ -78,7 +81,7 @@ absl::Status TestModel(const Arguments& arguments) {
   Results results;
   results.strategy =
       absl::StrCat(arguments.model.filename().string(), ", ", DescribeVoters(model.ensemble));
-  results.fill = SettleFill(universe, {}, settings);  // The model settled it in training.
+  results.fill = SettleFill(universe, {}, model.settings);  // The model settled it in training.
   // A swing test earns nothing on its first bar, so the model may have seen that one.
   const Span seen{
       std::max(portfolio.dates.begin, calendar.RowAt(FloorTo(model.seen_from, StampUnit(model)))),

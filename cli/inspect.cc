@@ -6,10 +6,10 @@
 #include "cli/commands.h"
 #include "common/text.h"
 #include "evaluation/summary.h"
+#include "market/checks/faults.h"
 #include "market/checks/suspicions.h"
 #include "market/features.h"
-#include "market/market.h"
-#include "market/reader/price_file.h"
+#include "market/price_file.h"
 
 namespace apex {
 namespace {
@@ -20,13 +20,14 @@ struct Arguments {
   SettingsOptions settings;
 };
 
-Json Describe(const std::filesystem::path& path, const PriceFile& file) {
+Json ReportOn(const std::filesystem::path& path, const PriceFile& file) {
   Json report = {{"file", path.string()},
                  {"series", Json::array()},
-                 {"rows_without_price", file.rows_without_price},
-                 {"repeated_rows", file.repeated_rows},
-                 {"copied_bars", file.copied_bars},
-                 {"impossible_opens", file.impossible_opens}};
+                 {"rows_without_price", file.dropped.without_price},
+                 {"repeated_rows", file.dropped.repeated},
+                 {"copied_bars", file.dropped.copied},
+                 {"impossible_opens", file.dropped.impossible_opens},
+                 {"without_prices", file.without_prices}};
   for (const auto& [what, value] : file.inferred) report["inferred"][what] = value;
   for (const Bars& bars : file.series) {
     report["series"].push_back({{"symbol", bars.symbol},
@@ -36,7 +37,8 @@ Json Describe(const std::filesystem::path& path, const PriceFile& file) {
                                 {"first_close", bars.close.front()},
                                 {"last_close", bars.close.back()},
                                 {"interval", FormatInterval(TypicalInterval(bars, bars.all()))},
-                                {"suspicious", AllSuspicions(bars)}});
+                                {"applied", Describe(bars.applied)},
+                                {"suspicious", Describe(AllSuspicions(bars))}});
   }
   return report;
 }
@@ -67,6 +69,8 @@ std::string Text(const Json& report) {
                                report["repeated_rows"].dump(), " repeated rows, ",
                                report["copied_bars"].dump(), " copied bars, ",
                                report["impossible_opens"].dump(), " impossible opens"));
+  if (!report["without_prices"].empty())
+    line("no prices", Listed(report["without_prices"].get<Strings>()));
   for (const Json& series : report["series"]) {
     const auto word = [&](const char* key) { return series[key].get<std::string>(); };
     text += '\n';
@@ -74,15 +78,19 @@ std::string Text(const Json& report) {
     line("bars", absl::StrCat(series["bars"].dump(), ", usually ", word("interval"), " apart"));
     line("first", absl::StrCat(word("first"), ", close ", series["first_close"].dump()));
     line("last", absl::StrCat(word("last"), ", close ", series["last_close"].dump()));
+    for (const Json& change : series["applied"]) line("applied", change.get<std::string>());
     for (const Json& suspicion : series["suspicious"])
       line("suspicious", suspicion.get<std::string>());
   }
   return Printable(text);
 }
 
-absl::Status CheckPrices(const std::filesystem::path& path, const PriceFile& file) {
+absl::Status CheckPrices(const std::filesystem::path& path, const PriceFile& file,
+                         const Settings& settings) {
+  UsedFaults faults;
+  for (const Bars& bars : file.series) faults.Add(bars, bars.all(), 0);
+  ABSL_RETURN_IF_ERROR(faults.Refusal(settings));
   for (const Bars& bars : file.series) {
-    ABSL_RETURN_IF_ERROR(CheckFaults(bars, bars.all(), 0));
     if (bars.size() > 1 &&
         std::ranges::adjacent_find(bars.close, std::not_equal_to()) == bars.close.end()) {
       return BadInput(path.string(), ": the price never moves",
@@ -98,11 +106,28 @@ absl::Status Inspect(const Arguments& arguments) {
   // One bad file does not hide the others.
   std::vector<Json> reports;
   Strings refusals;
+  std::vector<PriceFile> files;
   for (const std::filesystem::path& path : arguments.prices) {
-    const absl::StatusOr<PriceFile> file = ReadPriceFile(path, settings);
-    if (file.ok()) reports.push_back(Describe(path, *file));
-    const absl::Status status = file.ok() ? CheckPrices(path, *file) : file.status();
+    absl::StatusOr<PriceFile> file = ReadPriceFile(path, settings);
+    if (!file.ok()) {
+      refusals.emplace_back(file.status().message());
+      continue;
+    }
+    for (Bars& bars : file->series) {
+      // As in training, one of several files lends its name to the entries of data.jumps.
+      const bool borrows = bars.symbol.empty() && arguments.prices.size() > 1;
+      if (borrows) bars.symbol = NameOfFile(path);
+      ABSL_RETURN_IF_ERROR(SettleJumps(settings, bars));
+      if (borrows) bars.symbol.clear();
+    }
+    reports.push_back(ReportOn(path, *file));
+    const absl::Status status = CheckPrices(path, *file, settings);
     if (!status.ok()) refusals.emplace_back(status.message());
+    file->series.clear();
+    files.push_back(*std::move(file));
+  }
+  if (refusals.empty()) {
+    ABSL_RETURN_IF_ERROR(CheckSelection(files, settings));
   }
   if (!arguments.json) {
     std::cout << absl::StrJoin(reports, "\n",

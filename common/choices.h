@@ -18,6 +18,9 @@ constexpr auto NamesOf(Decimal) { return Names("point", "comma"); }
 enum class Duplicates : uint8_t { kRefuse, kFirst, kLast };
 constexpr auto NamesOf(Duplicates) { return Names("refuse", "first", "last"); }
 
+enum class Damage : uint8_t { kDates, kInterpolated, kBadRows, kNegative };
+constexpr auto NamesOf(Damage) { return Names("dates", "interpolated", "bad_rows", "negative"); }
+
 enum class Stamps : uint8_t { kStart, kEnd };
 constexpr auto NamesOf(Stamps) { return Names("start", "end"); }
 

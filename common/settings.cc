@@ -30,9 +30,10 @@ Declaration Declare(std::string_view section, std::string_view key, T Settings::
                     Range range, std::string_view help) {
   Shape shape = Shape::kValue;
   if (std::is_same_v<T, std::string>) shape = Shape::kText;
-  if (std::is_same_v<T, Ints>) shape = Shape::kList;
-  if (std::is_same_v<T, Strings> || std::is_same_v<T, std::vector<CalendarField>>)
-    shape = Shape::kTextList;
+  if constexpr (std::ranges::range<T>) {
+    if (shape != Shape::kText) shape = std::is_same_v<T, Ints> ? Shape::kList : Shape::kTextList;
+  }
+
   const auto read = [=](const toml::node& node, Settings& settings) {
     std::optional<T> value = SettingValue<T>::Read(node, range);
     if (!value) return false;

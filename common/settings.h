@@ -1,6 +1,7 @@
 // A run's settings. They are declared in settings.inc.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,6 +24,10 @@ struct Settings {
 
   bool operator==(const Settings&) const = default;
 };
+
+inline bool Accepts(const Settings& settings, Damage damage) {
+  return std::ranges::count(settings.data_accept, damage) > 0;
+}
 
 // Overrides those settings that the TOML text names. `origin` names the text in errors.
 absl::Status ApplyToml(std::string_view toml, std::string_view origin, Settings& settings);

@@ -4,10 +4,20 @@
 
 APEX_SETTING(data, encoding, std::string, "utf-8", kAny,
   "The price file's text encoding, such as gbk, shift_jis or windows-1252. A byte-order mark wins.")
+APEX_SETTING(data, table, std::string, "", kAny,
+  "The sheet of a workbook, or the file of a zip archive, where several hold prices.")
 APEX_SETTING(data, symbol, std::string, "", kAny,
-  "The symbol to use from a file that holds several.")
+  "The one symbol to use from files that hold several.")
+APEX_SETTING(data, symbols, Strings, {}, kAny,
+  "The symbols to use. An empty list means all of them.")
+APEX_SETTING(data, exclude, Strings, {}, kAny,
+  "Symbols to leave out.")
+APEX_SETTING(data, rows, Strings, {}, kAny,
+  "Reads only the rows in which a column has a value, such as [\"Series=EQ\"]. Any of the values given for one column will do.")
+APEX_SETTING(data, join, bool, true, kAny,
+  "Takes contracts or tickers that follow each other, at prices that run on, for one series.")
 APEX_SETTING(data, columns, Strings, {}, kAny,
-  "Columns that are not recognized, as role=name or role=number, such as [\"close=Last\", \"time=1\"]. Roles: time, clock, symbol, open, high, low, close, adjusted, volume. \"close=*\" takes each column for the closes of the symbol that heads it.")
+  "Columns that are not recognized, as role=name or role=number, such as [\"close=Last\", \"time=1\"]. Roles: time, clock, symbol, open, high, low, close, adjusted, volume, split, dividend, factor, return. \"close=*\" takes each column for the closes of the symbol that heads it.")
 APEX_SETTING(data, date_format, std::string, "", kAny,
   "The order of an ambiguous date: dmy, mdy or ymd, or a strptime format such as %d/%m/%Y.")
 APEX_SETTING(data, decimal, std::optional<Decimal>, {}, kAny,
@@ -15,9 +25,13 @@ APEX_SETTING(data, decimal, std::optional<Decimal>, {}, kAny,
 APEX_SETTING(data, duplicates, Duplicates, Duplicates::kRefuse, kAny,
   "Which row to keep where a time repeats with different closes.")
 APEX_SETTING(data, adjust, bool, true, kAny,
-  "Use an adjusted close, where the file has one, so that dividends and splits are not losses.")
-APEX_SETTING(data, day_start, std::string, "00:00", kAny,
-  "Where the trading day starts on the file's clock. A start after noon opens the next date's day.")
+  "Uses the file's adjusted close, splits, dividends or adjustment factor, so that these events are not losses.")
+APEX_SETTING(data, jumps, Strings, {}, kAny,
+  "What a jump with no sign of news is, such as [\"2020-08-31=4:1\", \"ACME 2021-03-02=drop\"]: a split's ratio, split to guess that ratio, drop for a bad quote, or keep for a real move. One of those words alone stands for every date.")
+APEX_SETTING(data, accept, std::vector<Damage>, {}, kAny,
+  "Damage to go on with. dates and interpolated take the rows as they are. bad_rows drops rows that cannot be read, and negative drops bars with a price below zero.")
+APEX_SETTING(data, day_start, std::string, "auto", kAny,
+  "Where the trading day starts on the file's clock, such as 17:00. A start after noon opens the next date's day. auto is midnight or, in intraday style, the hour at which the week opens if its session runs past midnight.")
 APEX_SETTING(data, stamps, Stamps, Stamps::kStart, kAny,
   "Whether an intraday bar's time stamp marks its start or its end.")
 

@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 
 namespace apex {
 
@@ -27,6 +28,19 @@ inline std::string Listed(std::vector<std::string> names) {
   const size_t more = names.size() - kShown;
   names.resize(kShown);
   return absl::StrCat(absl::StrJoin(names, ", "), " and ", more, " more");
+}
+
+// "--set 'key=value'", in quotes that a shell takes as they are.
+inline std::string SetOption(std::string_view assignment) {
+  return absl::StrCat("--set '", absl::StrReplaceAll(assignment, {{"'", "'\\''"}}), "'");
+}
+
+// The same for a list of strings.
+inline std::string SetOption(std::string_view key, const std::vector<std::string>& values) {
+  const auto quote = [](std::string* out, const std::string& value) {
+    absl::StrAppend(out, "\"", absl::StrReplaceAll(value, {{"\\", "\\\\"}, {"\"", "\\\""}}), "\"");
+  };
+  return SetOption(absl::StrCat(key, "=[", absl::StrJoin(values, ", ", quote), "]"));
 }
 
 using TextTable = std::vector<std::vector<std::string>>;

@@ -23,6 +23,12 @@ inline absl::CivilSecond ToCivil(Time time) { return absl::CivilSecond(1970) + t
 // The start of the period that holds `time`, also before 1970.
 inline Time FloorTo(Time time, Time period) { return time - ((time % period + period) % period); }
 
+inline Time TimeOfDay(Time time) { return time - FloorTo(time, kDay); }
+
+inline constexpr int kFriday = 4;
+inline constexpr int kSaturday = 5;
+inline constexpr int kSunday = 6;
+
 // 0 for Monday to 6 for Sunday.
 inline int Weekday(Time time) {
   const Time shifted = time + 3 * kDay;

@@ -25,8 +25,12 @@ absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& s
   model.settings = settings;
   ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(prices, settings));
   // One of the files that the model was trained on goes by the same name when it comes alone.
-  if (series.front().symbol.empty() && model.long_since.contains(NameOfFile(prices.front()))) {
-    series.front().symbol = NameOfFile(prices.front());
+  const auto at_next_close = [&](const std::string& symbol) {
+    return std::ranges::count(model.next_close_symbols, symbol) > 0;
+  };
+  if (const std::string own = NameOfFile(prices.front());
+      series.front().symbol.empty() && (model.long_since.contains(own) || at_next_close(own))) {
+    series.front().symbol = own;
   }
   const Bars& longest = *std::ranges::max_element(series, {}, &Bars::size);
   const std::string name = series.size() == 1 ? prices.front().string() : longest.symbol;
@@ -38,6 +42,9 @@ absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& s
                     "was trained on bars ", FormatInterval(model.bar_interval), " apart");
   }
   ABSL_ASSIGN_OR_RETURN(Universe universe, MakeUniverse(std::move(series), model.settings));
+  for (Market& market : universe.markets) {
+    if (!settings.market_fill && at_next_close(market.bars.symbol)) market.FillAtNextClose();
+  }
   const Market& market = *std::ranges::max_element(
       universe.markets, {}, [](const Market& each) { return each.bars.size(); });
   if (ColumnsOf(market.features) != model.columns)

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_join.h"
 #include "common/files.h"
+#include "common/text.h"
 #include "evaluation/baselines.h"
 #include "evaluation/charts.h"
 #include "evaluation/csv_files.h"
@@ -99,16 +100,45 @@ Span UsedDates(const Portfolio& portfolio, const Results& results) {
           portfolio.dates.end};
 }
 
+// One line for each kind of remark, however many symbols have it.
+class RemarkLines {
+ public:
+  void Add(const std::string& symbol, const std::vector<Remark>& remarks) {
+    for (const auto& [what, times] : remarks) {
+      const auto kind = std::ranges::find(kinds_, what, &Remark::what) - kinds_.begin();
+      if (kind == std::ssize(kinds_)) {
+        kinds_.push_back({what, {}});
+        symbols_.emplace_back();
+      }
+      kinds_[kind].times.insert(kinds_[kind].times.end(), times.begin(), times.end());
+      if (!symbol.empty()) symbols_[kind].push_back(symbol);
+    }
+  }
+
+  Strings Lines() const {
+    Strings lines = Describe(kinds_);
+    for (size_t kind = 0; kind < lines.size(); ++kind) {
+      if (!symbols_[kind].empty()) absl::StrAppend(&lines[kind], ", in ", Listed(symbols_[kind]));
+    }
+    return lines;
+  }
+
+ private:
+  std::vector<Remark> kinds_;
+  std::vector<Strings> symbols_;
+};
+
 Json DataJson(const Portfolio& portfolio, const Results& results) {
   const Universe& universe = *portfolio.universe;
   const Span used = UsedDates(portfolio, results);
-  Strings suspicious;
+  RemarkLines suspicious;
+  RemarkLines applied;
   Strings untested = universe.left_out;
   for (const Market& market : universe.markets) {
     const std::string& symbol = market.bars.symbol;
-    for (const std::string& line : Suspicions(market.bars, universe.RowsOn(market, used, 0))) {
-      suspicious.push_back(universe.several() ? absl::StrCat(symbol, ": ", line) : line);
-    }
+    const std::string name = universe.several() ? symbol : "";
+    suspicious.Add(name, Suspicions(market.bars, universe.RowsOn(market, used, 0)));
+    applied.Add(name, market.bars.applied);
     if (std::ranges::count(portfolio.sleeves, &market, &Sleeve::market) == 0) {
       untested.push_back(symbol);
     }
@@ -119,7 +149,8 @@ Json DataJson(const Portfolio& portfolio, const Results& results) {
                {"symbol", universe.several() ? "" : universe.markets[0].bars.symbol},
                {"symbols", universe.markets.size()},
                {"untested", untested},
-               {"suspicious", suspicious},
+               {"suspicious", suspicious.Lines()},
+               {"applied", applied.Lines()},
                {"interval", FormatInterval(universe.markets[0].file_interval)}});
   return data;
 }

@@ -5,6 +5,7 @@
 #include "evaluation/backtest.h"
 #include "evaluation/model_use.h"
 #include "evaluation/network_votes.h"
+#include "market/checks/faults.h"
 #include "market/checks/suspicions.h"
 
 namespace apex {
@@ -88,6 +89,7 @@ absl::Status CheckAdvisable(const Universe& universe, const Market& market, cons
                             const SignalRequest& request, bool replays) {
   const Bars& bars = market.bars;
   if (market.features.first_row >= bars.size()) return BadInput("its history is too short");
+  if (bars.ends_worthless) return BadInput("its price has gone to 0");
   // Exchanges keep different holidays, and a weekend may lie beside one.
   const Time longest_lag = std::max(4 * kDay, 3 * market.file_interval / 2);
   if (universe.calendar.time.back() - bars.time.back() > longest_lag) {
@@ -100,7 +102,8 @@ absl::Status CheckAdvisable(const Universe& universe, const Market& market, cons
                     "closed early, add --closed-early");
   }
   const Span decided = DecidedRows(market, model, replays);
-  ABSL_RETURN_IF_ERROR(CheckFaults(bars, decided, market.features.first_row));
+  ABSL_RETURN_IF_ERROR(
+      UsedFaults().Add(bars, decided, market.features.first_row).Refusal(model.settings));
   ABSL_RETURN_IF_ERROR(CheckOpensToLearn(market, RecentRows(market), model.settings));
   // One bar says nothing about whether the opens are real, so take those that the agent sees.
   const int first_seen = bars.size() - 1 - market.features.first_row;
@@ -153,9 +156,10 @@ Json Advise(const Market& market, const Model& model, std::optional<Holding> hol
                  {"last_bar", FormatTime(market.last_stamp)},
                  {"close", bars.close[last]},
                  {"trained_until", FormatTime(model.seen_until)},
-                 {"suspicious", Suspicions(bars, RecentRows(market))}};
+                 {"suspicious", Describe(Suspicions(bars, RecentRows(market)))}};
   if (rules.style == Style::kSwing) {
-    signal.update({{"held", account.position()}, {"fill", NameOf(rules.fill)}});
+    signal.update({{"held", account.position()},
+                   {"fill", NameOf(market.fills_at_next_close ? Fill::kNextClose : rules.fill)}});
   } else {
     signal["kind"] = NameOf(rule.kind);
     signal["only_long_votes"] = TallyJson(ballot.only_long);

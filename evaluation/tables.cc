@@ -146,12 +146,8 @@ Table Facts(const Json& summary) {
     facts.push_back({"Not tested", absl::StrJoin(data["untested"].get<Row>(), ", ") +
                                        ": too few bars in the test span"});
   }
-  constexpr size_t kMostSuspicions = 8;
-  for (size_t i = 0; const Json& line : data["suspicious"]) {
-    const bool enough = ++i > kMostSuspicions;
-    facts.push_back({"Suspicious", enough ? "and more; see `apex inspect`" : Text(line)});
-    if (enough) break;
-  }
+  for (const Json& line : data["applied"]) facts.push_back({"Applied", Text(line)});
+  for (const Json& line : data["suspicious"]) facts.push_back({"Suspicious", Text(line)});
   if (summary.contains("split")) facts.push_back({"Split", Text(summary["split"])});
   facts.push_back({"Fills", Text(market["fill_note"])});
   facts.push_back(

@@ -95,7 +95,7 @@ TimingTest TestTiming(const Basket& basket, double level) {
 }
 
 struct Screening {
-  std::string_view cause;  // Of the first symbol that is suspect, if there is one.
+  std::string cause;  // Of the first symbol that is suspect, if there is one.
   Strings left_out;
 };
 
@@ -105,7 +105,7 @@ Screening Screen(Basket& basket) {
   Basket sound;
   std::vector<SeriesPart> parts;
   for (const Symbol& symbol : basket) {
-    std::string_view cause = WhyUntradable(symbol.bars(), symbol.examined());
+    std::string cause = WhyUntradable(symbol.bars(), symbol.examined());
     if (cause.empty()) cause = WhyUntradable(symbol.bars(), symbol.tested());
     if (cause.empty()) {
       sound.push_back(symbol);
@@ -115,8 +115,7 @@ Screening Screen(Basket& basket) {
       screening.left_out.push_back(symbol.bars().symbol);
     }
   }
-  if (const std::string_view shared = parts.size() > 1 ? WhyUntradable(parts) : "";
-      !shared.empty()) {
+  if (const std::string shared = parts.size() > 1 ? WhyUntradable(parts) : ""; !shared.empty()) {
     return {shared, {}};
   }
   if (sound.empty()) return {screening.cause, {}};

@@ -50,7 +50,9 @@ absl::StatusOr<std::map<int, int>> MatchDays(const Sheet& sheet, const TimeColum
 
 absl::StatusOr<FileVotes> FileVotes::Read(const std::filesystem::path& path, const Bars& days,
                                           const Settings& settings) {
-  ABSL_ASSIGN_OR_RETURN(const Sheet sheet, ReadSheet(path, settings.data_encoding));
+  Settings as_votes;  // The other data settings are about the prices.
+  as_votes.data_encoding = settings.data_encoding;
+  ABSL_ASSIGN_OR_RETURN(const Sheet sheet, ReadSheet(path, as_votes));
   const auto interpret = [&]() -> absl::StatusOr<FileVotes> {
     if (std::ranges::count(ColumnNames(sheet), "long_votes") > 0) {
       return BadInput(
@@ -62,8 +64,9 @@ absl::StatusOr<FileVotes> FileVotes::Read(const std::filesystem::path& path, con
     if (dates == sheet.columns.end()) return BadInput("no column holds dates");
     const auto first = static_cast<int>(dates - sheet.columns.begin());
     // data.date_format is about the prices, so it only settles what the votes leave open.
-    absl::StatusOr<TimeColumn> read = ReadTimes(sheet, first, -1, "");
-    if (!read.ok()) read = ReadTimes(sheet, first, -1, settings.data_date_format);
+    absl::StatusOr<TimeColumn> read = ReadTimes(sheet, first, -1, as_votes);
+    as_votes.data_date_format = settings.data_date_format;
+    if (!read.ok()) read = ReadTimes(sheet, first, -1, as_votes);
     ABSL_ASSIGN_OR_RETURN(const TimeColumn times, std::move(read));
     ABSL_ASSIGN_OR_RETURN(const auto rows, MatchDays(sheet, times, days));
 

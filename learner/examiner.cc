@@ -77,7 +77,8 @@ void Examiner::Examine(Ensemble ensemble) {
               tested ? time[walk.test.begin] : outcome_.model.test_from,
               ColumnsOf(universe.markets.front().features),
               std::move(ensemble),
-              long_since};
+              long_since,
+              settings_.market_fill ? Strings() : universe.NextCloseSymbols()};
   model.settings.ensemble_threshold = rule.threshold;
   if (rules.style == Style::kIntraday) model.settings.ensemble_kind = rule.kind;
   (tested ? outcome_.model : outcome_.refit.emplace()) = std::move(model);

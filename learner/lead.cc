@@ -36,8 +36,8 @@ class Lead {
 
   absl::Status Run() {
     Settings base;
-    if (options_.prices.empty() && folder_.resumed()) {
-      options_.prices = folder_.RecordedPrices();
+    if (folder_.resumed()) {
+      if (options_.prices.empty()) options_.prices = folder_.RecordedPrices();
       ABSL_ASSIGN_OR_RETURN(base, folder_.RecordedSettings());
     }
     if (options_.prices.empty()) return BadInput(options_.out.string(), " holds no run to resume");

@@ -27,9 +27,8 @@ SeriesPrints PrintsOf(const std::vector<Bars>& series) {
   SeriesPrints prints;
   for (const Bars& bars : series) {
     absl::crc32c_t checksum = absl::ComputeCrc32c(BytesOf(bars.time));
-    for (const auto* column :
-         {&bars.open, &bars.high, &bars.low, &bars.close, &bars.volume, &bars.adjustment}) {
-      checksum = absl::ExtendCrc32c(checksum, BytesOf(*column));
+    for (const auto column : kBarColumns) {
+      checksum = absl::ExtendCrc32c(checksum, BytesOf(bars.*column));
     }
     for (const UserColumn& column : bars.user_columns) {
       checksum = absl::ExtendCrc32c(checksum, BytesOf(column.values));

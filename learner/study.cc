@@ -70,11 +70,11 @@ absl::StatusOr<Study> PrepareStudy(std::vector<Bars> series, Settings settings) 
   const int inputs = universe.markets.front().features.Width();
   ABSL_RETURN_IF_ERROR(CheckMemory(settings, inputs, study.walks.size(), 0));
 
+  std::vector<Span> used;
   for (const Walk& walk : study.walks) {
-    for (const Span dates : {Span{walk.train.begin, walk.validation.end}, walk.test}) {
-      ABSL_RETURN_IF_ERROR(CheckDates(universe, dates, settings, true));
-    }
+    used.insert(used.end(), {{walk.train.begin, walk.validation.end}, walk.test});
   }
+  ABSL_RETURN_IF_ERROR(CheckDates(universe, used, settings, true));
   const Span before_test{study.walks.front().train.begin, study.walks.front().validation.end};
   study.fill = SettleFill(universe, before_test, settings);
   const auto rows_of = [&](const Market& market) {

@@ -25,7 +25,9 @@ double Account::Equity(Price price) const {
 }
 
 double Account::OpenProfit(Price price) const {
-  return open_.position == 0 ? 0 : Value(price) / entry_value_ - 1;
+  if (open_.position == 0) return 0;
+  const double change = Value(price) / entry_value_ - 1;
+  return entry_value_ < 0 ? -change : change;  // A future's price may be negative.
 }
 
 void Account::Open(int position, Price price, int row) {
@@ -52,7 +54,7 @@ Trade Account::Close(Price price, int row) {
   const double gain = trade.position * (value - entry_value_);
   trade.exit_row = row;
   trade.exit_price = price.quoted;
-  trade.turnover = entry_value_ + value;
+  trade.turnover = std::abs(entry_value_) + std::abs(value);
   trade.costs += Cost(value);
   trade.profit = gain - trade.costs;
   balance_ += gain - Cost(value);

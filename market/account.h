@@ -2,6 +2,8 @@
 // here.
 #pragma once
 
+#include <cmath>
+
 #include "common/settings.h"
 
 namespace apex {
@@ -61,7 +63,9 @@ class Account {
  private:
   // The position's value at `price`, without its sign.
   double Value(Price price) const { return exposure_ * price.quoted * price.adjustment; }
-  double Cost(double value) const { return value * rules_->cost_rate + rules_->contract_cost; }
+  double Cost(double value) const {
+    return std::abs(value) * rules_->cost_rate + rules_->contract_cost;
+  }
 
   const Rules* rules_;
   double balance_;       // Equity without the open profit.

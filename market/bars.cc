@@ -16,6 +16,18 @@ std::string Bars::Label(int row) const {
   return dates ? FormatTime(time[row]) : FormatDateTime(time[row]);
 }
 
+void Bars::Note(std::string_view what, Time when) {
+  auto remark = std::ranges::find(applied, what, &Remark::what);
+  if (remark == applied.end()) remark = applied.insert(remark, {std::string(what), {}});
+  remark->times.push_back(when);
+}
+
+void Bars::Erase(std::span<const int> rows) {
+  EraseRows(rows, time);
+  for (const auto column : kBarColumns) EraseRows(rows, this->*column);
+  for (UserColumn& column : user_columns) EraseRows(rows, column.values);
+}
+
 Time TypicalInterval(const Bars& bars, Span span) {
   if (span.size() < 2) return 0;
   const auto gap = [&](int row) { return bars.time[row] - bars.time[row - 1]; };
@@ -32,6 +44,18 @@ Time TypicalInterval(const Bars& bars, Span span) {
 
 std::string Describe(const Bars& bars, Span span) {
   return absl::StrCat(bars.Label(span.begin), " to ", bars.Label(span.end - 1));
+}
+
+std::vector<std::string> Describe(const std::vector<Remark>& remarks) {
+  std::vector<std::string> lines;
+  for (const auto& [what, times] : remarks) {
+    std::string& line = lines.emplace_back(what);
+    if (times.empty()) continue;
+    const auto [first, last] = std::ranges::minmax(times);
+    absl::StrAppend(&line, ": ", times.size(), first == last ? ", on " : ", from ",
+                    FormatTime(first), first == last ? "" : " to " + FormatTime(last));
+  }
+  return lines;
 }
 
 }  // namespace apex

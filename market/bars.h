@@ -1,7 +1,11 @@
 // One instrument's price history, oldest first, as columns of equal length.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/time.h"
@@ -21,10 +25,18 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
-// A flaw in the file that matters only to a run that uses the bar at `time`.
+// A flaw in the file that matters only to a run that uses a bar from `time` to `time + length`.
 struct Fault {
   Time time;
   std::string message;
+  std::string jump_entry = {};  // For a jump: the entry of data.jumps that is likely to be right.
+  Time length = 0;
+};
+
+// Something that was done to some bars, or that was found in them.
+struct Remark {
+  std::string what;         // Such as "splits applied".
+  std::vector<Time> times;  // None, if it is about the whole series.
 };
 
 // A numeric column of the user's own. NaN is missing.
@@ -49,6 +61,9 @@ struct Bars {
 
   std::vector<UserColumn> user_columns;  // Those that features.columns names.
   std::vector<Fault> faults;
+  std::vector<Remark> applied;  // How these bars differ from the file's rows.
+
+  bool ends_worthless = false;  // The last close is a tiny number that stands for 0.
 
   int size() const { return static_cast<int>(time.size()); }
   Span all() const { return {0, size()}; }
@@ -67,7 +82,28 @@ struct Bars {
 
   // A row's ISO time: the date alone, unless the first bars have a time of day.
   std::string Label(int row) const;
+
+  // Adds `when` to the remark on `what` among those applied.
+  void Note(std::string_view what, Time when);
+
+  // `rows` are in ascending order.
+  void Erase(std::span<const int> rows);
 };
+
+inline constexpr std::array kBarColumns = {&Bars::open,  &Bars::high,   &Bars::low,
+                                           &Bars::close, &Bars::volume, &Bars::adjustment};
+
+// `rows` are in ascending order. A column that is absent, and so empty, stays so.
+template <typename T>
+void EraseRows(std::span<const int> rows, std::vector<T>& column) {
+  if (rows.empty() || column.empty()) return;
+  auto kept = column.begin() + rows.front();
+  for (size_t i = 0; i < rows.size(); ++i) {
+    kept = std::move(column.begin() + rows[i] + 1,
+                     i + 1 < rows.size() ? column.begin() + rows[i + 1] : column.end(), kept);
+  }
+  column.erase(kept, column.end());
+}
 
 // The median time between the bars of `span`, or 0 if it has fewer than two.
 Time TypicalInterval(const Bars& bars, Span span);
@@ -77,5 +113,8 @@ inline bool IsDailyOrLonger(Time interval) { return interval >= 20 * kHour; }
 
 // "2020-01-02 to 2020-12-31"
 std::string Describe(const Bars& bars, Span span);
+
+// A line for each, such as "splits applied: 2, from 2005-02-28 to 2014-06-09".
+std::vector<std::string> Describe(const std::vector<Remark>& remarks);
 
 }  // namespace apex

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "market/checks/moves.h"
 #include "market/features/activity.h"
 #include "market/features/calendar.h"
 #include "market/features/indicators.h"
@@ -66,6 +67,28 @@ std::vector<Time> RowEnds(const Bars& rows, const TradingClock& clock, Style sty
 }
 
 }  // namespace
+
+std::optional<Bars> LiftAboveZero(const Bars& bars) {
+  int first = 0;
+  while (first < bars.size() &&
+         std::min({bars.open[first], bars.low[first], bars.close[first]}) >= 0) {
+    ++first;
+  }
+  if (first == bars.size()) return std::nullopt;
+  const double usual =
+      UsualMove(first, bars.size(), [&](int row) { return bars.close[row] - bars.close[row - 1]; });
+  const double anchor = bars.close[std::max(0, first - 1)];
+  const double level = first > 0 ? anchor : 1;
+  const double points = std::isnan(usual) ? std::abs(anchor) : 100 * usual;  // A usual move is 1%.
+  Bars lifted = bars;
+  for (std::vector<double>* prices : {&lifted.open, &lifted.high, &lifted.low, &lifted.close}) {
+    for (double& price : std::span(*prices).subspan(first)) {
+      if (price != 0)
+        price = level * std::exp(std::clamp((price - anchor) / points, -300.0, 300.0));
+    }
+  }
+  return lifted;
+}
 
 std::vector<double> LogReturns(const Bars& bars) {
   std::vector<double> returns(bars.size());

@@ -17,6 +17,11 @@ void ResolveFeatureSettings(Time interval, Settings& settings);
 absl::StatusOr<FeatureTable> ComputeFeatures(const Bars& file, const Bars& rows,
                                              const TradingClock& clock, const Settings& settings);
 
+// A future that was adjusted by subtracting may go below zero, where a return has no meaning. This
+// gives what the features see in its place: from the first such bar on, each point is a fixed
+// return. It gives nothing if no price is negative.
+std::optional<Bars> LiftAboveZero(const Bars& bars);
+
 // The log change of the adjusted close at each row; 0 at the first, and beside a faulty price.
 std::vector<double> LogReturns(const Bars& bars);
 

@@ -32,15 +32,23 @@ void SetSwingEntries(Market& market, std::optional<Fill> fill) {
 }  // namespace
 
 absl::StatusOr<Market> MakeMarket(Bars file, Settings& settings) {
+  if (settings.data_day_start == "auto") {
+    settings.data_day_start = settings.market_style == Style::kIntraday
+                                  ? UsualDayStart(file, settings.data_stamps)
+                                  : "00:00";
+  }
   ABSL_ASSIGN_OR_RETURN(const TradingClock clock, TradingClock::Make(settings, file));
   ResolveFeatureSettings(clock.interval(), settings);
   Market market;
   market.file_interval = clock.interval();
   market.last_stamp = file.time.back();
   std::vector<Open> opens = JudgeOpens(file, clock.interval());
+  const std::optional<Bars> lifted =
+      settings.market_point_value > 0 ? LiftAboveZero(file) : std::nullopt;
+  const Bars& seen = lifted ? *lifted : file;
 
   if (settings.market_style == Style::kSwing) {
-    ABSL_ASSIGN_OR_RETURN(market.features, ComputeFeatures(file, file, clock, settings));
+    ABSL_ASSIGN_OR_RETURN(market.features, ComputeFeatures(seen, seen, clock, settings));
     market.bars = std::move(file);
     market.opens = std::move(opens);
     SetSwingEntries(market, settings.market_fill);
@@ -50,7 +58,10 @@ absl::StatusOr<Market> MakeMarket(Bars file, Settings& settings) {
                       FormatInterval(clock.interval()), " apart");
     }
     Periods days = JoinBars(file, clock, kDay);
-    ABSL_ASSIGN_OR_RETURN(market.features, ComputeFeatures(file, days.bars, clock, settings));
+    ABSL_ASSIGN_OR_RETURN(
+        market.features,
+        ComputeFeatures(seen, lifted ? JoinBars(seen, clock, kDay).bars : days.bars, clock,
+                        settings));
     for (const Span day : days.parts) {
       market.opens.push_back(opens[day.begin]);
       market.prices.long_exit.push_back(ExitPrice(file, day, 1, settings.market_stop_loss));
@@ -65,21 +76,13 @@ absl::StatusOr<Market> MakeMarket(Bars file, Settings& settings) {
   return market;
 }
 
-std::string SettleFill(Market& market, Span evidence, Settings& settings) {
-  if (settings.market_style == Style::kIntraday) return "in at the day's open, out at its close";
-  if (settings.market_fill == Fill::kClose) {
-    return "close (optimistic: it trades at the price that the agent has just seen)";
+std::string WhyNotAtTheOpen(const Market& market, Span evidence) {
+  if (const std::optional<Span> unreal = FindUnrealOpens(market.opens, evidence)) {
+    return absl::StrCat("most opens from ", Describe(market.bars, *unreal),
+                        " are missing or only repeat a close");
   }
-  if (settings.market_fill) return std::string(NameOf(*settings.market_fill));
-  const std::optional<Span> unreal = FindUnrealOpens(market.opens, evidence);
-  if (!unreal && !OpensAreStale(market.bars, evidence)) {
-    return "next_open (or that bar's close, where an open only repeats the last close)";
-  }
-  settings.market_fill = Fill::kNextClose;
-  SetSwingEntries(market, settings.market_fill);
-  if (!unreal) return "next_close, because the opens take back the move of the bar before";
-  return absl::StrCat("next_close, because most opens from ", Describe(market.bars, *unreal),
-                      " are missing or only repeat a close");
+  return OpensAreStale(market.bars, evidence) ? "the opens take back the move of the bar before"
+                                              : "";
 }
 
 absl::Status CheckOpensToLearn(const Market& market, Span span, const Settings& settings) {
@@ -91,14 +94,6 @@ absl::Status CheckOpensToLearn(const Market& market, Span span, const Settings& 
       "intraday style enters at the open, but the bars from ", Describe(market.bars, span),
       " have ", kStaleOpens,
       ". Use the prices as they were traded or, if these are, --set market.fill=next_open");
-}
-
-absl::Status CheckFaults(const Bars& bars, Span span, int history) {
-  const Time first = bars.time[std::max(0, span.begin - history)];
-  const auto used = std::ranges::find_if(bars.faults, [&](const Fault& fault) {
-    return fault.time >= first && fault.time <= bars.time[span.end - 1];
-  });
-  return used == bars.faults.end() ? absl::OkStatus() : BadInput(used->message);
 }
 
 absl::Status CheckTradable(const Market& market, Span span, const Settings& settings) {
@@ -117,6 +112,10 @@ absl::Status CheckTradable(const Market& market, Span span, const Settings& sett
       return BadInput("market.fill is next_open, but the bar of ", FormatTime(bars.time[row]),
                       " has no open, or one far outside its range; choose other dates, or leave ",
                       "market.fill at auto");
+    }
+    if (settings.market_stop_loss > 0 && std::min(bars.open[row], bars.low[row]) < 0) {
+      return BadInput("market.stop_loss is a share of the price, which is negative on ",
+                      FormatTime(bars.time[row]));
     }
     if (settings.market_stop_loss > 0 && bars.open[row] > 0 &&
         (bars.high[row] == 0 || bars.low[row] == 0)) {

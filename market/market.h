@@ -21,23 +21,25 @@ struct Market : MarketTable {
 
   // Intraday: the last day's bars stop well before those of a usual day.
   bool last_day_is_short = false;
+
+  bool fills_at_next_close = false;  // In place of an auto fill.
+  void FillAtNextClose() {
+    fills_at_next_close = true;
+    prices.entry = bars.close;
+  }
 };
 
-// Fills in the features' auto settings. A market.fill that is still auto afterwards means the
-// next open, or that bar's close where its open is not real.
+// Fills in the auto settings of the features and of the day's start. A market.fill that is still
+// auto afterwards means the next open, or that bar's close where its open is not real.
 absl::StatusOr<Market> MakeMarket(Bars file, Settings& settings);
 
-// Turns an auto fill into next_close if the opens in `evidence` are not real. That span must end
-// before the test begins, if a model is trained. Returns the fill in words, with its reason.
-std::string SettleFill(Market& market, Span evidence, Settings& settings);
+// Why an auto fill cannot use the opens of `evidence`, or nothing if it can.
+std::string WhyNotAtTheOpen(const Market& market, Span evidence);
 
 // Refuses stale opens in intraday style, which has no other fill to turn to.
 absl::Status CheckOpensToLearn(const Market& market, Span span, const Settings& settings);
 
 // Refuses a span whose prices cannot be traded as the settings ask.
 absl::Status CheckTradable(const Market& market, Span span, const Settings& settings);
-
-// The first fault in the file that `span`, or the `history` rows before it, would use.
-absl::Status CheckFaults(const Bars& bars, Span span, int history);
 
 }  // namespace apex

@@ -3,14 +3,38 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/str_format.h"
 #include "market/reader/time_text.h"
 
 namespace apex {
 
+std::string UsualDayStart(const Bars& bars, Stamps stamps) {
+  const Span year{0, bars.RowAt(bars.time.front() + 366 * kDay)};
+  const Time interval = TypicalInterval(bars, year);
+  const Time to_start = stamps == Stamps::kEnd ? interval : 0;
+  size_t weekends = 0;
+  std::vector<Time> hours;
+  for (int row = 1; row < year.end && !IsDailyOrLonger(interval); ++row) {
+    if (bars.time[row] - bars.time[row - 1] <= kDay + interval) continue;
+    ++weekends;
+    const Time last = bars.time[row - 1] - to_start;
+    const Time first = bars.time[row] - to_start;
+    const bool evening = TimeOfDay(first) > 12 * kHour;
+    const bool saturday = Weekday(last) == kSaturday && TimeOfDay(last) < TimeOfDay(first);
+    if (evening ? Weekday(first) == kSunday : saturday) hours.push_back(TimeOfDay(first) / kHour);
+  }
+  // On a clock without summer time the week opens at two hours. The later keeps Fridays whole.
+  if (hours.empty() || 4 * hours.size() < weekends) return "00:00";
+  std::ranges::sort(hours);
+  return absl::StrFormat("%02d:00", hours[hours.size() * 9 / 10]);
+}
+
 absl::StatusOr<TradingClock> TradingClock::Make(const Settings& settings, const Bars& bars) {
-  const std::optional<Clock> start = ParseClock(settings.data_day_start);
+  const std::optional<Clock> start =
+      ParseClock(settings.data_day_start == "auto" ? "00:00" : settings.data_day_start);
   if (!start) {
-    return BadInput("data.day_start must be a time such as 17:00, not ", settings.data_day_start);
+    return BadInput("data.day_start must be auto or a time such as 17:00, not ",
+                    settings.data_day_start);
   }
   TradingClock clock;
   clock.interval_ = bars.size() < 2 ? kDay : TypicalInterval(bars, bars.all());
@@ -44,8 +68,15 @@ Periods JoinBars(const Bars& bars, const TradingClock& clock, Time length) {
   Periods periods;
   Bars& joined = periods.bars;
   joined.symbol = bars.symbol;
+  joined.applied = bars.applied;
+  joined.ends_worthless = bars.ends_worthless;
   for (int row = 0; row < bars.size(); ++row) {
-    const Time period = clock.Period(bars.time[row], length);
+    Time period = clock.Period(bars.time[row], length);
+    // Where summer time opens the week an hour before the day's start, that hour is Monday's too.
+    const bool early = length == kDay && !clock.starts_at_midnight() && row > 0 &&
+                       bars.time[row] - bars.time[row - 1] > kDay && Weekday(period) == kSunday &&
+                       TimeOfDay(clock.Start(bars.time[row])) >= 20 * kHour;
+    if (early) period += kDay;
     if (joined.time.empty() || period > joined.time.back()) {
       periods.parts.push_back({row, row});
       joined.time.push_back(period);
@@ -74,8 +105,11 @@ Periods JoinBars(const Bars& bars, const TradingClock& clock, Time length) {
       latest.values.push_back(column.values[row]);
     }
   }
-  for (const Fault& fault : bars.faults) {
-    joined.faults.push_back({clock.Period(fault.time, length), fault.message});
+  for (Fault fault : bars.faults) {
+    const Time last = clock.Period(fault.time + fault.length, length);
+    fault.time = clock.Period(fault.time, length);
+    fault.length = last - fault.time;
+    joined.faults.push_back(std::move(fault));
   }
   return periods;
 }

@@ -8,6 +8,11 @@
 
 namespace apex {
 
+// "00:00", or the hour at which the week opens if its first or last session runs over midnight,
+// which would leave a few hours of Sunday or Saturday as a day of their own. The first year of bars
+// decides.
+std::string UsualDayStart(const Bars& bars, Stamps stamps);
+
 // A clock on which trading days start at midnight, and bars are stamped with their start.
 class TradingClock {
  public:
@@ -15,6 +20,8 @@ class TradingClock {
 
   // The length of a bar of the file.
   Time interval() const { return interval_; }
+
+  bool starts_at_midnight() const { return shift_ == 0; }
 
   Time Start(Time stamp) const;
   Time End(Time stamp) const;

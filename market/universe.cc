@@ -1,14 +1,12 @@
 #include "market/universe.h"
 
 #include <algorithm>
-#include <map>
 
-#include "market/reader/price_file.h"
+#include "common/text.h"
+#include "market/checks/faults.h"
 
 namespace apex {
 namespace {
-
-namespace fs = std::filesystem;
 
 Bars JoinTimes(const std::vector<Market>& markets) {
   Bars calendar;
@@ -68,35 +66,16 @@ int Universe::FirstDate() const {
   return first;
 }
 
+Strings Universe::NextCloseSymbols() const {
+  Strings symbols;
+  for (const Market& market : markets) {
+    if (market.fills_at_next_close) symbols.push_back(market.bars.symbol);
+  }
+  return symbols;
+}
+
 absl::Status Universe::About(const Market& market, const absl::Status& status) const {
   return several() ? Within(market.bars.symbol, status) : status;
-}
-
-std::string NameOfFile(const fs::path& path) {
-  return (path.extension() == ".gz" ? path.stem() : path).stem();
-}
-
-absl::StatusOr<std::vector<Bars>> ReadSymbols(const Paths& paths, const Settings& settings) {
-  std::map<std::string, std::pair<Bars, fs::path>> by_symbol;
-  for (const fs::path& path : paths) {
-    ABSL_ASSIGN_OR_RETURN(PriceFile file, ReadPriceFile(path, settings));
-    for (Bars& bars : file.series) {
-      if (bars.symbol.empty() && paths.size() + file.series.size() > 2) {
-        bars.symbol = NameOfFile(path);
-      }
-      const auto [place, fresh] = by_symbol.try_emplace(bars.symbol, Bars(), path);
-      if (!fresh) {
-        return BadInput(place->second.second.string(), " and ", path.string(), " both hold ",
-                        bars.symbol, "; give each symbol once. A file that names no symbol goes ",
-                        "by its own name");
-      }
-      place->second.first = std::move(bars);
-    }
-  }
-  std::vector<Bars> series;
-  series.reserve(by_symbol.size());
-  for (auto& [symbol, entry] : by_symbol) series.push_back(std::move(entry.first));
-  return series;
 }
 
 bool SameFrequency(Time a, Time b) { return 4 * std::max(a, b) <= 5 * std::min(a, b); }
@@ -129,27 +108,49 @@ absl::StatusOr<Universe> MakeUniverse(std::vector<Bars> series, Settings& settin
 }
 
 std::string SettleFill(Universe& universe, Span evidence, Settings& settings) {
-  const bool was_set = settings.market_fill.has_value();
-  std::string words;
-  for (Market& market : universe.markets) {
-    words = SettleFill(market, universe.RowsOn(market, evidence, 0), settings);
-    if (was_set || !settings.market_fill) continue;
-    for (Market& each : universe.markets) each.prices.entry = each.bars.close;
-    return universe.several() ? absl::StrCat(words, " in ", market.bars.symbol) : words;
+  if (settings.market_style == Style::kIntraday) {
+    const bool midnight = settings.data_day_start == "00:00";
+    return absl::StrCat("in at the day's open, out at its close",
+                        midnight ? "" : "; a day starts at " + settings.data_day_start);
   }
-  return words;
+  if (settings.market_fill == Fill::kClose) {
+    return "close (optimistic: it trades at the price that the agent has just seen)";
+  }
+  if (settings.market_fill) return std::string(NameOf(*settings.market_fill));
+  std::string first_cause;
+  for (Market& market : universe.markets) {
+    const std::string cause = WhyNotAtTheOpen(market, universe.RowsOn(market, evidence, 0));
+    if (cause.empty()) continue;
+    market.FillAtNextClose();
+    if (first_cause.empty()) {
+      first_cause = universe.several() ? absl::StrCat(cause, " in ", market.bars.symbol) : cause;
+    }
+  }
+  const Strings turned = universe.NextCloseSymbols();
+  if (turned.size() == universe.markets.size() && !first_cause.empty()) {
+    settings.market_fill = Fill::kNextClose;
+    return "next_close, because " + first_cause;
+  }
+  return absl::StrCat("next_open (or that bar's close, where an open only repeats the last close)",
+                      turned.empty() ? "" : "; next_close for " + Listed(turned),
+                      first_cause.empty() ? "" : ", because " + first_cause);
 }
 
-absl::Status CheckDates(const Universe& universe, Span dates, const Settings& settings,
-                        bool features) {
+absl::Status CheckDates(const Universe& universe, std::span<const Span> spans,
+                        const Settings& settings, bool features) {
+  UsedFaults faults;
+  absl::Status tradable;
   for (const Market& market : universe.markets) {
     const int history = features ? market.features.first_row : 0;
-    const Span rows = universe.RowsOn(market, dates, history);
-    if (rows.size() == 0) continue;
-    ABSL_RETURN_IF_ERROR(universe.About(market, CheckFaults(market.bars, rows, history)));
-    ABSL_RETURN_IF_ERROR(universe.About(market, CheckTradable(market, rows, settings)));
+    for (const Span dates : spans) {
+      const Span rows = universe.RowsOn(market, dates, history);
+      if (rows.size() == 0) continue;
+      faults.Add(market.bars, rows, history);
+      tradable.Update(universe.About(market, CheckTradable(market, rows, settings)));
+    }
   }
-  return absl::OkStatus();
+  ABSL_RETURN_IF_ERROR(faults.Refusal(settings));
+  return tradable;
 }
 
 }  // namespace apex

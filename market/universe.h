@@ -2,15 +2,13 @@
 // validation or test for every symbol alike.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "market/market.h"
+#include "market/price_file.h"
 
 namespace apex {
-
-using Paths = std::vector<std::filesystem::path>;
 
 struct Universe {
   std::vector<Market> markets;  // In the order of their symbols.
@@ -31,26 +29,25 @@ struct Universe {
   // The first date on which some market has the history that its features need.
   int FirstDate() const;
 
+  // Those whose auto fill has turned to the next close.
+  Strings NextCloseSymbols() const;
+
   // `status`, saying which symbol it is about if there are several.
   absl::Status About(const Market& market, const absl::Status& status) const;
 };
 
-// "AAPL" for data/AAPL.csv.gz
-std::string NameOfFile(const std::filesystem::path& path);
-
-// Every series in the files, by symbol. One of several that has none takes its file's name.
-absl::StatusOr<std::vector<Bars>> ReadSymbols(const Paths& paths, const Settings& settings);
-
 // See MakeMarket. Refuses series of different frequencies.
 absl::StatusOr<Universe> MakeUniverse(std::vector<Bars> series, Settings& settings);
 
-// See the one for a market. All symbols get the same fill.
+// Turns an auto fill to the next close for each symbol whose opens on the dates of `evidence` are
+// not real, and in the settings if that is every symbol. Those dates must end before the test
+// begins, if a model is trained. Returns the fill in words, with its reason.
 std::string SettleFill(Universe& universe, Span evidence, Settings& settings);
 
 // Refuses dates on which a market has a fault, or cannot be traded as the settings ask. With
 // `features`, that covers the history which they look back on.
-absl::Status CheckDates(const Universe& universe, Span dates, const Settings& settings,
-                        bool features);
+absl::Status CheckDates(const Universe& universe, std::span<const Span> spans,
+                        const Settings& settings, bool features);
 
 // Whether two usual times between bars mean one frequency. Months differ in length.
 bool SameFrequency(Time a, Time b);

@@ -47,6 +47,8 @@ std::string EncodeModel(const Model& model) {
     holding.set_symbol(symbol);
     holding.set_time(time);
   }
+  message.mutable_next_close_symbols()->Assign(model.next_close_symbols.begin(),
+                                               model.next_close_symbols.end());
   const Scaling& scaling = model.ensemble.scaling;
   message.mutable_offsets()->Assign(scaling.offsets.begin(), scaling.offsets.end());
   message.mutable_scales()->Assign(scaling.scales.begin(), scaling.scales.end());
@@ -77,6 +79,8 @@ absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
   for (const proto::Holding& holding : message.long_since()) {
     model.long_since[holding.symbol()] = holding.time();
   }
+  model.next_close_symbols = {message.next_close_symbols().begin(),
+                              message.next_close_symbols().end()};
   model.ensemble.scaling = {{message.offsets().begin(), message.offsets().end()},
                             {message.scales().begin(), message.scales().end()}};
   ABSL_RETURN_IF_ERROR(ApplyToml(message.settings(), "its settings", model.settings));

@@ -33,6 +33,9 @@ struct Model {
   // decided to buy. A model that was trained on one symbol calls it "".
   std::map<std::string, Time> long_since;
 
+  // Swing: where market.fill is auto, the symbols whose orders fill at the next close.
+  Strings next_close_symbols = {};
+
   // A refit was trained through the dates of its run's test, and so cannot replay them.
   bool is_refit() const { return test_from <= seen_until; }
 

@@ -11,3 +11,6 @@ dependencies:
   - empyrical >=0.5.5,<1
   - pandas <3
   - numpy <2
+  - pyarrow-core >=14  # With openpyxl, it writes files as users' pandas does.
+  - libparquet
+  - openpyxl >=3.1,<4

@@ -34,5 +34,5 @@ def test_has_time_zones_and_its_libraries_licences() -> None:
 def test_gives_the_model_of_the_checkout(settings: list[str], tmp_path: Path) -> None:
     options = [f"--set={each}" for each in ["train.updates=300", *settings]]
     run(BUILD / "bin" / "apex", "train", DEMO_PRICES, "--out", tmp_path, *options)
-    hint = "if .env is older than the image, delete it and build again"
+    hint = "if .env-build is older than the image, delete it and build again"
     assert train_in_image(*options) == digest(tmp_path / "model.apex"), hint

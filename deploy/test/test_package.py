@@ -20,7 +20,7 @@ def create_environment(prefix: Path, *arguments: str | Path) -> None:
 
 
 def test_cmake_install(tmp_path: Path) -> None:
-    run(ROOT / ".env" / "bin" / "cmake", "--install", BUILD, "--prefix", tmp_path / "prefix")
+    run(ROOT / ".env-build" / "bin" / "cmake", "--install", BUILD, "--prefix", tmp_path / "prefix")
     check_trains(tmp_path / "prefix", tmp_path / "work")
 
 

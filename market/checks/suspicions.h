@@ -14,17 +14,14 @@ struct Suspicion {
   std::vector<int> rows;  // In ascending order, and at least one.
 };
 
-// The bars of `span` that would distort a result: long gaps, jumps that look like splits, flat
-// filler bars, and prices outside their bar's range.
+// The bars of `span` that would distort a result: long gaps, flat filler bars, and prices outside
+// their bar's range.
 std::vector<Suspicion> SuspectBars(const Bars& bars, Span span);
 
-// "flat filler bars: 3, from 2020-01-02 to 2020-03-04"
-std::string Describe(const Bars& bars, const Suspicion& suspicion);
-
-// A line for each kind of suspect bar in `span`, and one more if WhyUntradable finds a cause.
-std::vector<std::string> Suspicions(const Bars& bars, Span span);
+// A remark for each kind of suspect bar in `span`, and one more if WhyUntradable finds a cause.
+std::vector<Remark> Suspicions(const Bars& bars, Span span);
 
 // Those of the whole series, and opens that are missing or only repeat a close, which fills avoid.
-std::vector<std::string> AllSuspicions(const Bars& bars);
+std::vector<Remark> AllSuspicions(const Bars& bars);
 
 }  // namespace apex

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "market/checks/sign_link.h"
 
 namespace apex {
@@ -39,15 +40,7 @@ bool AreInterpolated(std::span<const TwoMoves> neighbours) {
          kStandardErrors * std::sqrt(kWithMomentum * (equal + opposite));
 }
 
-}  // namespace
-
-bool OpensAreStale(const Bars& bars, Span span) {
-  const SeriesPart part{&bars, span};
-  return OpensAreStale({&part, 1});
-}
-
-std::string_view WhyUntradable(std::span<const SeriesPart> parts) {
-  if (OpensAreStale(parts)) return kStaleOpens;
+std::string_view FaultOfCloses(std::span<const SeriesPart> parts) {
   std::vector<TwoMoves> neighbours;
   for (const auto [bars, rows] : parts) {
     const auto move = [&](int row) {
@@ -67,6 +60,19 @@ std::string_view WhyUntradable(std::span<const SeriesPart> parts) {
     return "moves that undo the last, as with two sources mixed, or a bid and an ask";
   }
   return "";
+}
+
+}  // namespace
+
+bool OpensAreStale(const Bars& bars, Span span) {
+  const SeriesPart part{&bars, span};
+  return OpensAreStale({&part, 1});
+}
+
+std::string WhyUntradable(std::span<const SeriesPart> parts) {
+  const std::string_view closes = FaultOfCloses(parts);
+  if (!OpensAreStale(parts)) return std::string(closes);
+  return absl::StrCat(closes, closes.empty() ? "" : ", and ", kStaleOpens);
 }
 
 }  // namespace apex

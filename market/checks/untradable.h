@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "market/bars.h"
@@ -16,9 +17,9 @@ struct SeriesPart {
 
 // What is wrong, as in "moves that repeat the last, ...", or nothing. The parts are judged
 // together, so many short series show a fault that none of them shows alone.
-std::string_view WhyUntradable(std::span<const SeriesPart> parts);
+std::string WhyUntradable(std::span<const SeriesPart> parts);
 
-inline std::string_view WhyUntradable(const Bars& bars, Span rows) {
+inline std::string WhyUntradable(const Bars& bars, Span rows) {
   const SeriesPart part{&bars, rows};
   return WhyUntradable({&part, 1});
 }

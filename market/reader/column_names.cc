@@ -23,26 +23,48 @@ constexpr std::array<std::string_view, kRoles> kNames = {
     "observationdate datadate tradingday datum day dt unix unixtimestamp 日期 交易日期 时间 "
     "交易时间 净值日期 日付 日付け 年月日 日時 データ日付 取引日 날짜 일자 fecha data дата",
     "hour zeit uhrzeit 時刻 時間 время",
-    "symbol ticker tic tscode code instrument stockcode 股票代码 证券代码 代码 銘柄コード コード "
+    "symbol ticker tic secid tckrsymb tscode code instrument stockcode 股票代码 证券代码 代码 "
+    "銘柄コード コード "
     "isin wkn pair stock permno name",
-    "open openprice opening openingprice pxopen prcod o erster ersterkurs eröffnung "
+    "open openprice opening openingprice pxopen prcod openprc dlyopen opnpric o erster ersterkurs "
+    "eröffnung "
     "eroeffnung eröffnungskurs eröffn 开盘 开盘价 今开 開盤 開盤價 始値 시가 apertura abertura "
     "ouverture ouv otwarcie открытие откр openpx tradeopen midopen mido bidopen bido",
-    "high highprice highestprice pxhigh prchd h hoch höchstkurs hoechstkurs tageshoch "
+    "high highprice highestprice pxhigh prchd askhi dlyhigh hghpric h hoch höchstkurs hoechstkurs "
+    "tageshoch "
     "最高 最高价 最高價 高 高値 고가 máximo máxima plushaut najwyzszy "
     "максимум макс highpx tradehigh midhigh midh bidhigh bidh",
-    "low lowprice lowestprice pxlow prcld l tief tiefstkurs tagestief 最低 最低价 最低價 "
+    "low lowprice lowestprice pxlow prcld bidlo dlylow lwpric l tief tiefstkurs tagestief 最低 "
+    "最低价 最低價 "
     "低 安値 저가 mínimo mínima plusbas najnizszy "
     "минимум мин lowpx tradelow midlow midl bidlow bidl",
-    "close closelast closeprice closing closingprice prccd c schlusskurs schluss 收盘 收盘价 收盤 "
-    "收盤價 終値 종가 cierre clôture zamkniecie last lastprice pxlast zuletzt letzter "
+    "close closelast closeprice closing closingprice prccd prc dlyprc mthprc clspric c schlusskurs "
+    "schluss 收盘 收盘价 收盤 "
+    "收盤價 終値 종가 cierre clôture zamkniecie last lastprice latest pxlast zuletzt letzter "
     "letzterkurs letzterpreis 最新价 último dernier settle settlement price kurs 株価 基準価額 "
     "单位净值 закрытие цена closepx tradeclose value midclose midc bidclose bidc",
-    "adjclose adjustedclose closeadj adjcp adjusted adjprice adjustedprice adjschluss berschluss "
+    "adjclose adjustedclose closeadj adjustmentclose adjcp adjusted adjprice adjustedprice "
+    "adjschluss berschluss "
     "bereinigterschlusskurs bereinigterkurs schlusskursbereinigt 調整後終値 終値調整値 修正後終値",
     "stuecke stücke stück volume vol v volumen cshtrd 成交量 交易量 成交股數 出来高 売買高 거래량 "
-    "wolumen объем объём tickvol tickvolume",
+    "wolumen объем объём tickvol tickvolume totaltradedquantity tottrdqty ttltradgvol dlyvol",
+    "split splits stocksplits splitratio splitcoefficient splitfactor",
+    "dividend dividends exdividend dividendamount divcash divamt divd cashdividend dividende",
+    "adjfactor adjustmentfactor adjustfactor cfacpr dlycumfacpr ajexdi 复权因子 factor",
+    "ret dlyret mthret",
 };
+
+// Columns of any other name belong to raw prices, and multiply them. yfinance, whose name for
+// splits this is, includes dividends in the prices too, and qlib its factor.
+constexpr auto kConventions = std::to_array<std::pair<std::string_view, Convention>>({
+    {"stocksplits", Convention::kIncluded},
+    {"factor", Convention::kIncluded},
+    {"cfacpr", Convention::kDivides},
+    {"dlycumfacpr", Convention::kDivides},
+    {"ajexdi", Convention::kDivides},
+});
+
+constexpr auto kCrspPrices = Names("prc", "dlyprc", "mthprc");
 
 constexpr auto kDecoyWords =
     Names("prev", "previous", "pre", "prior", "next", "change", "chg", "pct", "return", "returns",
@@ -102,7 +124,7 @@ bool IsDecoy(std::string_view name) {
 }
 
 std::optional<KnownName> LookUpName(std::string_view name) {
-  std::vector<std::string> words = Words(name);
+  std::vector<std::string> words = Words(WithoutCopyNumber(name));
   // Yahoo's page follows a name with its explanation: "Close Close price adjusted for splits."
   if (words.size() > 4 && words[0] == "close" && words[1] == "close") words.resize(1);
   if (name.find('%') != std::string_view::npos) return std::nullopt;
@@ -122,6 +144,23 @@ std::optional<KnownName> LookUpName(std::string_view name) {
     if (has(NameOf(role))) return {{role, kAmongOtherWords}};
   }
   return std::nullopt;
+}
+
+Convention ConventionOf(std::string_view name) {
+  const auto found = std::ranges::find(kConventions, absl::StrJoin(Words(name), ""),
+                                       [](const auto& entry) { return entry.first; });
+  return found == kConventions.end() ? Convention::kMultiplies : found->second;
+}
+
+bool IsCrspPrice(std::string_view name) {
+  return std::ranges::count(kCrspPrices, Folded(name)) > 0;
+}
+
+std::string_view WithoutCopyNumber(std::string_view name) {
+  const size_t last = name.find_last_not_of("0123456789");
+  const bool numbered =
+      last > 0 && last < name.size() && last + 1 < name.size() && name[last] == '.';
+  return numbered ? name.substr(0, last) : name;
 }
 
 bool NamesTime(std::string_view name) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/choices.h"
+#include "market/raw_series.h"
 #include "market/reader/sheet.h"
 
 namespace apex {
@@ -19,10 +20,15 @@ enum class Role : uint8_t {
   kLow,
   kClose,
   kAdjusted,
-  kVolume
+  kVolume,
+  kSplit,
+  kDividend,
+  kFactor,
+  kReturn
 };
 constexpr auto NamesOf(Role) {
-  return Names("time", "clock", "symbol", "open", "high", "low", "close", "adjusted", "volume");
+  return Names("time", "clock", "symbol", "open", "high", "low", "close", "adjusted", "volume",
+               "split", "dividend", "factor", "return");
 }
 inline constexpr size_t kRoles = NamesOf(Role{}).size();
 
@@ -39,6 +45,16 @@ inline constexpr size_t kLongestName = 128;
 
 // Letter case, punctuation and a unit in brackets do not matter.
 std::optional<KnownName> LookUpName(std::string_view name);
+
+// What vendors do who give a column of corporate actions this name.
+Convention ConventionOf(std::string_view name);
+
+// Whether the name is one of CRSP's for a price, which is negative where it is a bid and ask's
+// mean.
+bool IsCrspPrice(std::string_view name);
+
+// "Close" for "Close.1", which is how pandas renames a second column called Close.
+std::string_view WithoutCopyNumber(std::string_view name);
 
 bool NamesTime(std::string_view name);
 

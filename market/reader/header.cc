@@ -47,6 +47,12 @@ Row GivenNames(const Sheet& sheet) {
   const Row* row = NamesRow(sheet);
   Row names = row != nullptr ? *row : Row();
   if (LacksFirstName(sheet, names)) names.emplace(names.begin());
+  // One name may stand for a date and the time of day beside it.
+  if (names.size() + 1 == sheet.columns.size() && names.size() > 1 && NamesTime(names[0]) &&
+      LookUpName(names[1]).value_or(KnownName{}).role > Role::kClock &&
+      HoldsClocks(sheet.columns[1], false)) {
+    names.emplace(names.begin() + 1);
+  }
   // pandas names its index in a row of its own, under the others.
   if (row == nullptr || row == &sheet.head.back()) return names;
   const Row& last = sheet.head.back();

@@ -1,6 +1,7 @@
 #include "market/reader/layout.h"
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 
 #include "absl/strings/ascii.h"
@@ -83,10 +84,21 @@ class Finder {
       if (layout_[role] >= 0) continue;
       ABSL_RETURN_IF_ERROR(FindByName(role, candidates));
     }
+    for (const Role role : {Role::kSplit, Role::kDividend, Role::kFactor, Role::kReturn}) {
+      // Outside CRSP's layout, a column of returns is something that the user worked out.
+      const int close = layout_[Role::kClose];
+      if (layout_[role] >= 0 ||
+          (role == Role::kReturn && (close < 0 || !IsCrspPrice(names_[close]))))
+        continue;
+      ABSL_RETURN_IF_ERROR(FindByName(role, candidates));
+    }
     if (layout_[Role::kClose] < 0 && layout_[Role::kAdjusted] >= 0) {
       // Without the quoted close, the other prices cannot be brought to the adjusted one's scale.
       std::swap(layout_[Role::kClose], layout_[Role::kAdjusted]);
-      layout_[Role::kOpen] = layout_[Role::kHigh] = layout_[Role::kLow] = -1;
+      for (const Role role : {Role::kOpen, Role::kHigh, Role::kLow, Role::kSplit, Role::kDividend,
+                              Role::kFactor, Role::kReturn}) {
+        layout_[role] = -1;
+      }
     }
     if (layout_[Role::kClose] < 0) FindByPlace(candidates);
     if (layout_[Role::kClose] < 0) return NotFound(Role::kClose);
@@ -172,7 +184,7 @@ class Finder {
     for (const int column : candidates) {
       const std::optional<KnownName>& known = known_[column];
       if (!Free(column) || !known || known->role != role) continue;
-      if (known->rank == kAmongOtherWords && IsUsers(column)) continue;
+      if ((known->rank == kAmongOtherWords || role == Role::kFactor) && IsUsers(column)) continue;
       // MetaTrader leaves <VOL> at 0 and fills <TICKVOL>.
       const bool unused = role == Role::kVolume &&
                           Mostly(sheet_.columns[column], [](auto cell) { return cell == "0"; });
@@ -180,7 +192,7 @@ class Finder {
     }
     if (ranked.empty()) return absl::OkStatus();
     std::ranges::sort(ranked);
-    if (role != Role::kVolume && ranked.size() > 1 && ranked[0].first == ranked[1].first &&
+    if (role < Role::kVolume && ranked.size() > 1 && ranked[0].first == ranked[1].first &&
         !Alike(sheet_.columns[ranked[0].second], sheet_.columns[ranked[1].second])) {
       return NotFound(role);
     }
@@ -291,7 +303,19 @@ absl::StatusOr<std::vector<Layout>> FindLayouts(const Sheet& sheet, const Settin
     ABSL_ASSIGN_OR_RETURN(const auto found, Finder(sheet, names, known, given).Find(columns));
     layouts.insert(layouts.end(), found.begin(), found.end());
   }
+  for (Layout& layout : layouts) {
+    for (size_t role = 0; role < kRoles; ++role) {
+      if (layout.columns[role] >= 0) layout.names[role] = names[layout.columns[role]];
+    }
+  }
   return layouts;
+}
+
+absl::StatusOr<int> FindColumn(const Sheet& sheet, std::string_view wanted,
+                               std::string_view setting) {
+  std::vector<int> all(sheet.columns.size());
+  std::iota(all.begin(), all.end(), 0);
+  return FindNamed(ColumnNames(sheet), all, wanted, setting);
 }
 
 }  // namespace apex

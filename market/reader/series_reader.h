@@ -1,11 +1,11 @@
-// Turns the rows of one symbol into bars.
+// Turns the rows of one symbol into numbers, in the order of time.
 #pragma once
 
 #include <array>
 #include <vector>
 
+#include "market/raw_series.h"
 #include "market/reader/layout.h"
-#include "market/reader/price_file.h"
 #include "market/reader/time_column.h"
 
 namespace apex {
@@ -18,11 +18,15 @@ struct SeriesSource {
   const Sheet& sheet;
   const Layout& layout;
   const TimeColumn& times;
+  Time last_time;  // Of any row.
   Decimal decimal;
   const Settings& settings;
+
+  Time Instant(int row) const { return times.time[row] - times.utc_offset[row]; }
 };
 
-// Counts in `file` the rows that it drops.
-absl::StatusOr<Bars> ReadSeries(const SeriesSource& source, std::vector<int> rows, PriceFile& file);
+// Counts the rows that it drops.
+absl::StatusOr<RawSeries> ReadSeries(const SeriesSource& source, std::vector<int> rows,
+                                     DroppedRows& dropped);
 
 }  // namespace apex

@@ -9,10 +9,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "common/files.h"
-#include "market/reader/sheet_formats.h"
+#include "common/text.h"
+#include "market/reader/formats/formats.h"
+#include "market/reader/formats/workbook.h"
 
 namespace apex {
 namespace {
@@ -30,7 +30,7 @@ absl::StatusOr<std::string> Gunzip(std::string_view bytes) {
     if (piece->size() == 0) return plain;
     plain += std::string_view(*piece);
   }
-  return BadInput("it unpacks to more than the limit of ", kMaxFileBytes >> 20, " MiB");
+  return UnpacksTooLarge();
 }
 
 // Mapping spares a copy of a long file. A pipe has no size, and is read.
@@ -47,57 +47,66 @@ absl::StatusOr<std::shared_ptr<arrow::Buffer>> Contents(const std::filesystem::p
   return FromArrow(file->Read(static_cast<int64_t>(size)));
 }
 
+absl::StatusOr<Sheet> ParseTable(std::string_view bytes, const Settings& settings) {
+  if (bytes.starts_with("PAR1")) return ReadParquet(bytes);
+  if (bytes.starts_with("ARROW1") || bytes.starts_with("FEA1")) return ReadFeather(bytes);
+  if (bytes.starts_with("\xd0\xcf\x11\xe0")) {
+    return BadInput("it is an old or encrypted workbook; save it as .xlsx or as CSV");
+  }
+  std::string table;
+  if (LooksLikeJson(bytes)) {
+    ABSL_ASSIGN_OR_RETURN(table, JsonAsText(bytes));
+    bytes = table;
+  }
+  ABSL_ASSIGN_OR_RETURN(const auto decoder, Decoder::Open(bytes, settings.data_encoding));
+  return SplitText(*decoder, Accepts(settings, Damage::kBadRows));
+}
+
+// Notes and empty sheets are passed over, but a second table of prices never is.
+absl::StatusOr<Sheet> ParseTheOneTable(const std::vector<PackedTable>& tables,
+                                       const Settings& settings) {
+  Strings names;
+  Strings priced;
+  absl::StatusOr<Sheet> sheet = BadInput("it holds no table");
+  for (const auto& [name, unpack] : tables) {
+    names.push_back(name);
+    if (!settings.data_table.empty() && name != settings.data_table) continue;
+    ABSL_ASSIGN_OR_RETURN(const std::string bytes, Within(name, unpack()));
+    absl::StatusOr<Sheet> own = Within(name, ParseTable(bytes, settings));
+    if (own.ok()) priced.push_back(name);
+    if (priced.size() > 1) {
+      return BadInput("both ", priced[0], " and ", name, " hold prices; choose one with ",
+                      SetOption("data.table=" + priced[0]), ", or save each as a file");
+    }
+    if (!sheet.ok()) sheet = std::move(own);
+  }
+  if (settings.data_table.empty() || std::ranges::count(names, settings.data_table) > 0) {
+    return sheet;
+  }
+  return BadInput("data.table is ", settings.data_table, ", but the tables are ", Listed(names));
+}
+
 }  // namespace
 
-std::string_view Trimmed(std::string_view cell) {
-  const auto plain = [](char c) { return c > '"' && absl::ascii_isascii(c); };
-  if (cell.empty() || (plain(cell.front()) && plain(cell.back()))) return cell;
-  constexpr std::string_view kNoBreakSpace = "\u00a0";
-  do {
-    cell = absl::StripAsciiWhitespace(cell);
-  } while (absl::ConsumePrefix(&cell, kNoBreakSpace) || absl::ConsumeSuffix(&cell, kNoBreakSpace));
-  // Quotes that follow a blank, as in `a, "b"`, are not the CSV parser's to remove. Nor are those
-  // of ="000001", which keeps a spreadsheet from dropping the zeros.
-  if (cell.starts_with("=\"")) cell.remove_prefix(1);
-  if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"') {
-    cell = cell.substr(1, cell.size() - 2);
-  }
-  return cell;
-}
-
-void CellRun::Append(std::string_view cell) {
-  text_ += Trimmed(cell);
-  ends_.push_back(static_cast<uint32_t>(text_.size()));
-}
-
-void CellRun::Clear() {
-  text_.clear();
-  ends_.resize(1);
-}
-
-void Cells::Append(CellRun run) {
-  starts_.push_back(size() + run.size());
-  signposts_.resize((size() + kSignpostRows - 1) / kSignpostRows, static_cast<int>(runs_.size()));
-  runs_.push_back(std::move(run));
-}
-
-absl::StatusOr<Sheet> ParseSheet(std::string_view bytes, const std::string& encoding) {
-  if (bytes.starts_with("PAR1")) return ReadParquet(bytes);
-  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
-    return BadInput("it is a zip archive or a workbook; unpack it, or save it as CSV");
-  }
+absl::StatusOr<Sheet> ParseSheet(std::string_view bytes, const Settings& settings) {
   std::string unpacked;
   if (bytes.starts_with("\x1f\x8b")) {
     ABSL_ASSIGN_OR_RETURN(unpacked, Within("gzip", Gunzip(bytes)));
     bytes = unpacked;
   }
-  ABSL_ASSIGN_OR_RETURN(const auto decoder, Decoder::Open(bytes, encoding));
-  return SplitText(*decoder);
+  if (!bytes.starts_with("PK\3\4")) {
+    if (settings.data_table.empty()) return ParseTable(bytes, settings);
+    return BadInput("data.table is set, but this is no workbook or zip archive");
+  }
+  ABSL_ASSIGN_OR_RETURN(const ZipArchive zip, ZipArchive::Open(bytes));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<PackedTable> tables,
+                        IsWorkbook(zip) ? WorkbookTables(zip) : ArchiveTables(zip));
+  return ParseTheOneTable(tables, settings);
 }
 
-absl::StatusOr<Sheet> ReadSheet(const std::filesystem::path& path, const std::string& encoding) {
+absl::StatusOr<Sheet> ReadSheet(const std::filesystem::path& path, const Settings& settings) {
   ABSL_ASSIGN_OR_RETURN(const auto bytes, Contents(path));
-  return Within(path.string(), ParseSheet(std::string_view(*bytes), encoding));
+  return Within(path.string(), ParseSheet(std::string_view(*bytes), settings));
 }
 
 }  // namespace apex

@@ -1,4 +1,4 @@
-// A file's cells as text, before any of them has a meaning.
+// A file's cells, before any of them has a meaning.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/status.h"
+#include "common/settings.h"
+#include "market/reader/cells.h"
 
 namespace apex {
 
@@ -17,42 +18,9 @@ inline constexpr size_t kMaxLineBytes = size_t{1} << 18;
 inline constexpr size_t kMaxColumns = size_t{1} << 15;
 inline constexpr int64_t kMaxCells = int64_t{1} << 28;
 
-// A cell without its quotes and surrounding blanks.
-std::string_view Trimmed(std::string_view cell);
-
-// A column's cells in some neighbouring rows, trimmed.
-class CellRun {
- public:
-  void Append(std::string_view cell);
-  void Clear();
-  int size() const { return static_cast<int>(ends_.size()) - 1; }
-  std::string_view operator[](int row) const {
-    return {text_.data() + ends_[row], ends_[row + 1] - ends_[row]};
-  }
-
- private:
-  std::string text_;
-  std::vector<uint32_t> ends_ = {0};
-};
-
-// One column, kept in the runs in which it was read.
-class Cells {
- public:
-  void Append(CellRun run);
-  int size() const { return starts_.back(); }
-  std::string_view operator[](int row) const {
-    int run = signposts_[row / kSignpostRows];
-    while (row >= starts_[run + 1]) ++run;
-    return runs_[run][row - starts_[run]];
-  }
-
- private:
-  static constexpr int kSignpostRows = 256;
-
-  std::vector<CellRun> runs_;
-  std::vector<int> starts_ = {0};  // Each run's first row, and then the end.
-  std::vector<int> signposts_;     // The run of every kSignpostRows-th row.
-};
+// Ends the refusal of a row that cannot be read.
+inline constexpr const char* kOrDropIt =
+    "; mend it, or drop such rows with --set data.accept=bad_rows";
 
 using Row = std::vector<std::string>;
 
@@ -69,11 +37,11 @@ struct Sheet {
   std::string Line(int row) const { return absl::StrCat("line ", first_line + row); }
 };
 
-// Reads delimited text, plain or gzipped, or Parquet. The data begins at the first row that holds
-// a time and a number.
-absl::StatusOr<Sheet> ReadSheet(const std::filesystem::path& path, const std::string& encoding);
+// Reads any of the formats that docs/prices.md lists, which are told apart by their first bytes.
+// The data begins at the first row that holds a time and a number.
+absl::StatusOr<Sheet> ReadSheet(const std::filesystem::path& path, const Settings& settings);
 
 // The same from a file's contents.
-absl::StatusOr<Sheet> ParseSheet(std::string_view bytes, const std::string& encoding);
+absl::StatusOr<Sheet> ParseSheet(std::string_view bytes, const Settings& settings);
 
 }  // namespace apex

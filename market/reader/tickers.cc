@@ -45,6 +45,19 @@ const Row* TickerRow(const Sheet& sheet, const Row& names) {
   return nullptr;
 }
 
+std::string_view Bare(std::string_view text) {
+  const size_t first = text.find_first_not_of(" :|-");
+  return first > text.size() ? "" : text.substr(first, text.find_last_not_of(" :|-") + 1 - first);
+}
+
+// Also aapl and "AAPL US Equity", but not what says which price it is, as in "prev close".
+bool MayBeTicker(std::string_view text) {
+  constexpr auto kQualifiers = Names("bid", "ask", "mid", "adj", "adjusted", "unadjusted", "raw");
+  return !text.empty() && std::ranges::count(kQualifiers, absl::AsciiStrToLower(text)) == 0 &&
+         (LooksLikeTicker(text) ||
+          (std::ranges::any_of(text, absl::ascii_isalpha) && !IsDecoy(text)));
+}
+
 // A name and its ticker, which is empty if it has none.
 std::pair<std::string_view, std::string_view> SplitName(std::string_view name) {
   if (name.starts_with("('") && name.ends_with("')") && name.size() > 4) {
@@ -56,15 +69,24 @@ std::pair<std::string_view, std::string_view> SplitName(std::string_view name) {
     }
     return parts;
   }
-  if (IsPlainPriceName(name) || IsDecoy(name)) return {name, ""};
+  if (IsPlainPriceName(name)) return {name, ""};
+  // The longest price name at either end wins: "Adj Close", and not "Close" of a ticker "A Adj".
+  name = WithoutCopyNumber(name);
+  std::pair<std::string_view, std::string_view> best{"", ""};
   for (size_t i = 1; i < std::min(name.size(), kLongestName); ++i) {
-    if (name[i] != '_' && name[i] != '.') continue;
-    const std::string_view left = name.substr(0, i);
-    const std::string_view right = name.substr(i + 1);
-    if (LooksLikeTicker(right) && IsPlainPriceName(left)) return {left, right};
-    if (LooksLikeTicker(left) && IsPlainPriceName(right)) return {right, left};
+    if (!absl::StrContains("_. :|-", name[i])) continue;
+    const std::string_view left = Bare(name.substr(0, i));
+    const std::string_view right = Bare(name.substr(i + 1));
+    for (const auto& [field, ticker] : {std::pair(left, right), std::pair(right, left)}) {
+      // LOW is a retailer, so of "LOW_Close" and "Close_LOW" the part in capitals is the ticker.
+      const auto merit = [](auto own) { return std::pair(!LooksLikeTicker(own), own.size()); };
+      if (field.size() > 1 && MayBeTicker(ticker) && IsPlainPriceName(field) &&
+          (best.first.empty() || merit(field) > merit(best.first))) {
+        best = {field, ticker};
+      }
+    }
   }
-  return {name, ""};
+  return best.first.empty() ? std::pair(name, std::string_view()) : best;
 }
 
 }  // namespace
@@ -87,16 +109,17 @@ TickerColumns FindTickers(const Sheet& sheet, const Row& names) {
   }
 
   // What has no close of its own is no instrument. Nor is anything beside a close that has no
-  // ticker.
+  // ticker. One word in lower case, as in "Daily close", is no ticker either.
   std::set<std::string> priced;
   for (size_t i = 0; i < names.size(); ++i) {
     if (IsClose(found.names[i]) && IsPlainPriceName(found.names[i]))
       priced.insert(found.tickers[i]);
   }
-  if (row == nullptr && priced.contains("")) priced.clear();
+  const bool lone_word = priced.size() == 1 && !LooksLikeTicker(*priced.begin());
+  if (row == nullptr && (priced.contains("") || lone_word)) priced.clear();
   for (size_t i = 0; i < names.size(); ++i) {
-    if (found.tickers[i].empty() || priced.contains(found.tickers[i])) continue;
-    found.names[i] = names[i];
+    if (!found.tickers[i].empty() && priced.contains(found.tickers[i])) continue;
+    if (row == nullptr || !found.tickers[i].empty()) found.names[i] = names[i];
     found.tickers[i].clear();
   }
   return found;

@@ -11,7 +11,8 @@ struct TickerColumns {
   Row tickers;  // Empty where a column belongs to all, as the date does.
 };
 
-// Tickers stand in a row of their own, or in the names: "Close_AAPL", "('Close', 'AAPL')".
+// Tickers stand in a row of their own, or in the names: "Close_AAPL", "AAPL Close", "('Close',
+// 'AAPL')".
 TickerColumns FindTickers(const Sheet& sheet, const Row& names);
 
 // Whether the row says itself that it holds tickers.

@@ -4,11 +4,14 @@
 #include <chrono>
 #include <cmath>
 #include <ctime>
+#include <functional>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "market/parallel.h"
+#include "market/reader/column_contents.h"
 #include "market/reader/number_text.h"
 #include "market/reader/time_text.h"
 #include "market/reader/zeros.h"
@@ -34,8 +37,9 @@ using Dates = std::vector<DateRun>;
 
 struct Attempt {
   const Order* order;
-  std::vector<Time> days;  // One for each run.
-  int bad_row = -1;        // The first that is no date in this order.
+  std::vector<Time> days;  // One for each run; kNoTime where it is no date in this order.
+  int bad_row = -1;        // The first such.
+  int bad_runs = 0;
 };
 
 TimeColumn NoTimes(int rows, std::string format) {
@@ -74,8 +78,9 @@ Attempt Try(const Dates& dates, const Order& order) {
     const auto date =
         std::chrono::year(static_cast<int>(years[i])) / stamp.fields[places.month] / day;
     if (day > 31 || !date.ok() || years[i] < 1000 || years[i] > 9999) {
-      attempt.bad_row = row;
-      break;
+      if (attempt.bad_runs++ == 0) attempt.bad_row = row;
+      attempt.days.push_back(kNoTime);
+      continue;
     }
     attempt.days.push_back(std::chrono::sys_days(date).time_since_epoch().count() * kDay);
   }
@@ -87,7 +92,7 @@ Attempt Try(const Dates& dates, const Order& order) {
 double Roughness(const std::vector<Time>& days) {
   std::vector<double> steps;
   for (size_t i = 1; i < days.size(); ++i) {
-    if (days[i] != days[i - 1])
+    if (days[i] != days[i - 1] && std::min(days[i], days[i - 1]) != kNoTime)
       steps.push_back(std::abs(static_cast<double>(days[i] - days[i - 1])));
   }
   if (steps.empty()) return 1;
@@ -96,22 +101,36 @@ double Roughness(const std::vector<Time>& days) {
   return travel / static_cast<double>(steps.size()) / std::ranges::min(steps);
 }
 
+// Whether the dates are many and none is at a weekend, which a wrong order hardly gives.
+bool AreWorkdays(const std::vector<Time>& days) {
+  constexpr size_t kFewestDays = 15;
+  const std::set<Time> distinct(days.begin(), days.end());
+  return distinct.size() >= kFewestDays && std::ranges::none_of(distinct, [](Time day) {
+           return day != kNoTime && Weekday(day) >= kSaturday;
+         });
+}
+
 absl::StatusOr<Attempt> SettleOrder(const Sheet& sheet, const Cells& cells, const Dates& dates,
-                                    const std::string& format) {
+                                    const Settings& settings) {
+  const std::string& format = settings.data_date_format;
   const auto open = std::ranges::find_if(dates, [](auto& date) { return !date.stamp.ordered; });
   std::vector<Attempt> valid;
-  int last_bad_row = 0;
   for (const Order& order : kOrders) {
     if (open == dates.end() ? order.code != "ymd" : !format.empty() && format != order.code)
       continue;
-    Attempt attempt = Try(dates, order);
-    last_bad_row = std::max(last_bad_row, attempt.bad_row);
-    if (attempt.bad_row < 0) valid.push_back(std::move(attempt));
+    valid.push_back(Try(dates, order));
   }
-  if (valid.empty()) {
-    return BadInput(sheet.Line(last_bad_row), ": \"", cells[last_bad_row],
+  const int fewest_bad = std::ranges::min_element(valid, {}, &Attempt::bad_runs)->bad_runs;
+  if (fewest_bad > 0 && !Accepts(settings, Damage::kBadRows)) {
+    const int row = std::ranges::max_element(valid, {}, &Attempt::bad_row)->bad_row;
+    return BadInput(sheet.Line(row), ": \"", cells[row],
                     "\" is not a date in the order that the rows before it use",
-                    format.empty() ? "" : ", which data.date_format sets");
+                    format.empty() ? "" : ", which data.date_format sets", kOrDropIt);
+  }
+  std::erase_if(valid, [&](const Attempt& attempt) { return attempt.bad_runs > fewest_bad; });
+  const auto on_workdays = [](const Attempt& attempt) { return AreWorkdays(attempt.days); };
+  if (valid.size() > 1 && std::ranges::any_of(valid, on_workdays)) {
+    std::erase_if(valid, std::not_fn(on_workdays));
   }
   if (valid.size() > 1) {
     std::ranges::stable_sort(valid, {}, [](const Attempt& a) { return Roughness(a.days); });
@@ -203,8 +222,46 @@ Scan ScanRows(const Cells& cells, Span rows, TimeColumn& clocks) {
   return scan;
 }
 
+// Numbers of six digits, as YYYYMM if they all can be, and otherwise as two digits for each of a
+// day, a month and a year. There are none unless most cells are such numbers.
+Dates SixDigitDates(const Cells& cells) {
+  const auto number_at = [&](std::string_view cell) {
+    const double number = ParseUnderEitherMark(cell).value_or(0);
+    return number >= 101 && number < 1e6 && number == std::floor(number) ? static_cast<int>(number)
+                                                                         : 0;
+  };
+  Dates dates;
+  if (!Mostly(cells, [&](auto cell) { return number_at(cell) > 0; })) return dates;
+  bool six = false;  // Without one that has all six digits, they are a spreadsheet's day numbers.
+  bool months = true;
+  for (int row = 0; row < cells.size(); ++row) {
+    const int number = number_at(cells[row]);
+    if (number == 0) continue;
+    six |= number >= 100'000 || cells[row].starts_with('0');
+    months &= number >= 1800'00 && number < 2100'00 && number % 100 >= 1 && number % 100 <= 12;
+    dates.push_back({row, {{number / 10000, number / 100 % 100, number % 100}, false, true, {}}});
+  }
+  for (auto& [row, stamp] : dates) {
+    const auto [century, year, month] = stamp.fields;
+    if (months) stamp = {{100 * century + year, month, 1}, true, false, {}};
+  }
+  return six ? dates : Dates();
+}
+
+TimeColumn ReadInstants(const TypedValues& instants) {
+  TimeColumn column{Zeros<Time>(instants.numbers.size()), instants.utc_offsets, "stored as times"};
+  std::ranges::transform(instants.numbers, column.time.begin(), [](double time) {
+    return std::isnan(time) ? kNoTime : static_cast<Time>(time);
+  });
+  return column;
+}
+
 absl::StatusOr<TimeColumn> ReadDates(const Sheet& sheet, const Cells& cells,
-                                     const std::string& format) {
+                                     const Settings& settings) {
+  if (cells.typed() != nullptr && !cells.typed()->utc_offsets.empty()) {
+    return ReadInstants(*cells.typed());
+  }
+  const std::string& format = settings.data_date_format;
   if (format.find('%') != std::string::npos) return ReadFormatted(cells, format);
   if (!format.empty() && std::ranges::count(kOrders, format, &Order::code) == 0) {
     return BadInput("data.date_format must be dmy, mdy, ymd or a strptime format, not ", format);
@@ -217,13 +274,19 @@ absl::StatusOr<TimeColumn> ReadDates(const Sheet& sheet, const Cells& cells,
     dates.insert(dates.end(), scan.dates.begin(), scan.dates.end());
     lead += scan.lead;
   }
-  if (lead < 0) return ReadNumericTimes(cells, std::move(column));
-  ABSL_ASSIGN_OR_RETURN(const Attempt settled, SettleOrder(sheet, cells, dates, format));
+  if (lead < 0) {
+    dates = SixDigitDates(cells);
+    if (dates.empty()) return ReadNumericTimes(cells, std::move(column));
+    std::ranges::fill(column.time, kNoTime);
+    for (const DateRun& date : dates) column.time[date.row] = 0;
+  }
+  ABSL_ASSIGN_OR_RETURN(const Attempt settled, SettleOrder(sheet, cells, dates, settings));
   for (size_t i = 0; i < dates.size(); ++i) {
     if (!dates[i].stamp.ordered) column.format = settled.order->words;
     const int end = i + 1 < dates.size() ? dates[i + 1].row : cells.size();
     for (int row = dates[i].row; row < end; ++row) {
-      if (column.time[row] != kNoTime) column.time[row] += settled.days[i];
+      Time& time = column.time[row];
+      time = std::min(time, settled.days[i]) == kNoTime ? kNoTime : time + settled.days[i];
     }
   }
   return column;
@@ -232,8 +295,8 @@ absl::StatusOr<TimeColumn> ReadDates(const Sheet& sheet, const Cells& cells,
 }  // namespace
 
 absl::StatusOr<TimeColumn> ReadTimes(const Sheet& sheet, int column, int clock,
-                                     const std::string& format) {
-  ABSL_ASSIGN_OR_RETURN(TimeColumn times, ReadDates(sheet, sheet.columns[column], format));
+                                     const Settings& settings) {
+  ABSL_ASSIGN_OR_RETURN(TimeColumn times, ReadDates(sheet, sheet.columns[column], settings));
   if (clock < 0) return times;
   const Cells& cells = sheet.columns[clock];
   // Without colons, a spreadsheet drops leading zeros: in a column of HHMMSS, 500 is 00:05:00.
@@ -251,7 +314,13 @@ absl::StatusOr<TimeColumn> ReadTimes(const Sheet& sheet, int column, int clock,
         cell = padded.append(width - cell.size(), '0').append(cell);
       }
       const std::optional<Clock> parsed = ParseClock(cell);
-      if (!parsed) return BadInput(sheet.Line(row), ": \"", cells[row], "\" is not a time of day");
+      if (!parsed && !Accepts(settings, Damage::kBadRows)) {
+        return BadInput(sheet.Line(row), ": \"", cells[row], "\" is not a time of day", kOrDropIt);
+      }
+      if (!parsed) {
+        times.time[row] = kNoTime;
+        continue;
+      }
       times.time[row] = FloorTo(times.time[row], kDay) + parsed->seconds;
       times.utc_offset[row] = parsed->utc_offset;
     }

@@ -19,8 +19,8 @@ struct TimeColumn {
   std::string format;           // In words.
 };
 
-// `clock` is the column with the time of day, or -1. `format` is data.date_format.
+// `clock` is the column with the time of day, or -1.
 absl::StatusOr<TimeColumn> ReadTimes(const Sheet& sheet, int column, int clock,
-                                     const std::string& format);
+                                     const Settings& settings);
 
 }  // namespace apex

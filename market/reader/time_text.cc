@@ -69,9 +69,12 @@ int Seconds(const std::array<int, 3>& fields) {
   return fields[0] * 3600 + fields[1] * 60 + fields[2];
 }
 
-// Z, UTC, +01:00, GMT-0500. A name such as EST is the file's own clock, and is passed over.
+// Z, UTC, +01:00, GMT-0500. A name such as EST or US/Eastern is the file's own clock, and is passed
+// over.
 std::optional<int> ParseZone(std::string_view text) {
   SkipBlanks(text);
+  const auto of_place = [](char c) { return absl::ascii_isalpha(c) || c == '/' || c == '_'; };
+  if (absl::StrContains(text, '/') && std::ranges::all_of(text, of_place)) return 0;
   const std::string_view name = Take(text, absl::ascii_isupper);
   // Any other single letter is a slip, as in 10:3O, or changes the hour, as in 4:00P.
   if (name.size() > 4 || (name.size() == 1 && name != "Z")) return std::nullopt;

@@ -18,11 +18,26 @@ std::vector<Trials> AllTrials() {
   return {
       {"Data",
        {},
-       {"data.encoding=utf-16", "data.symbol=X", "data.columns=close=Open",
-        "data.date_format=%d/%m/%Y", "data.decimal=comma", "data.duplicates=last",
+       {"data.encoding=utf-16",
+        "data.symbol=X",
+        "data.columns=close=Open",
+        "data.date_format=%d/%m/%Y",
+        "data.decimal=comma",
+        "data.duplicates=last",
         "data.adjust=false",
-        "split.train=2000-01-10:", "split.test=2000-02-20:", "split.test_share=0.3",
-        "split.validation_share=0.3", "report.risk_free_rate=0.05", "report.worthwhile_gain=1"}},
+        "data.table=X",
+        "data.symbols=X",
+        "data.exclude=OLD",
+        "data.rows=Name=NEW",
+        "data.join=false",
+        "data.jumps=keep",
+        "data.accept=[]",
+        "split.train=2000-01-10:",
+        "split.test=2000-02-20:",
+        "split.test_share=0.3",
+        "split.validation_share=0.3",
+        "report.risk_free_rate=0.05",
+        "report.worthwhile_gain=1"}},
       {"Market",
        {"features.horizons=[]", "features.window=2", "features.volatility_window=5"},
        {"market.style=intraday", "market.fill=close", "market.cost_bps=9", "market.capital=5000",
@@ -79,22 +94,24 @@ std::vector<Trials> AllTrials() {
   };
 }
 
-// Hourly bars with a dividend, and a weak hint at the next return. The last row repeats an earlier
-// time.
+// Hourly bars with a dividend, a renaming, a bad quote, and a weak hint at the next return. The
+// last rows repeat an earlier time, and cannot be read.
 std::string Prices() {
   const Bars bars = Synthesize({.bars = 2000, .overnight = 0.2, .interval = kHour}).bars;
   const auto hint = [&](int row) {
     return row + 1 < bars.size() && row % 4 == 0 ? bars.close[row + 1] > bars.close[row]
                                                  : bars.volume[row] > 1500;
   };
-  std::string csv = "Date,Open,High,Low,Close,Adj Close,Volume,Hint\n";
+  std::string csv = "Date,Open,High,Low,Close,Adj Close,Volume,Hint,Name\n";
   for (int row = 0; row < bars.size(); ++row) {
     absl::StrAppend(&csv, bars.Label(row), ",", bars.open[row], ",", bars.high[row], ",",
                     bars.low[row], ",", bars.close[row], ",",
                     bars.close[row] * (row < 900 ? 0.9 : 1), ",", bars.volume[row], ",", hint(row),
-                    "\n");
+                    row < 300 ? ",OLD\n" : ",NEW\n");
+    if (row == 960) csv += "2000-02-10T00:30:00,1,1,1,1,1,1,0,NEW\n";
   }
-  return csv + "2000-01-20T00:00:00,90,90,90,90,81,1,0\n";
+  return csv +
+         "2000-01-20T00:00:00,90,90,90,90,81,1,0,NEW\n2000-02-11T00:30:00,x,x,x,x,x,1,0,NEW\n";
 }
 
 // What a run did, without its echoes of the settings.
@@ -114,13 +131,19 @@ class EverySetting : public testing::TestWithParam<size_t> {};
 
 TEST_P(EverySetting, ChangesAnOutcome) {
   Trials trials = AllTrials()[GetParam()];
-  trials.base.insert(trials.base.begin(), {"data.duplicates=first", "ensemble.seeds=2"});
+  trials.base.insert(trials.base.begin(), {"data.duplicates=first", "data.jumps=drop",
+                                           "data.accept=bad_rows", "ensemble.seeds=2"});
   const nlohmann::json plain = Outcome(trials.base, "train.seed=1");
   ASSERT_TRUE(plain.is_array());
   ASSERT_EQ(Outcome(trials.base, "train.seed=1"), plain);
-  const std::set<std::string> refused = {"data.encoding=utf-16",      "data.symbol=X",
-                                         "data.date_format=%d/%m/%Y", "data.decimal=comma",
-                                         "train.device=cuda:99",      "features.leak_limit=0.05"};
+  const std::set<std::string> refused = {"data.encoding=utf-16",
+                                         "data.symbol=X",
+                                         "data.date_format=%d/%m/%Y",
+                                         "train.device=cuda:99",
+                                         "features.leak_limit=0.05",
+                                         "data.table=X",
+                                         "data.symbols=X",
+                                         "data.accept=[]"};
   for (const std::string& change : trials.changes) {
     const nlohmann::json outcome = Outcome(trials.base, change);
     EXPECT_TRUE(outcome != plain) << change;

@@ -111,6 +111,7 @@ TEST_F(Training, LaterBarsChangeNeitherTheModelNorEarlierDecisions) {
   for (Strings variant : {Strings{"market.fill=close", "features.open_profit=true"},
                           {"market.style=intraday", "features.weeks=3"},
                           {"walk.mode=rolling", "walk.train_days=600", "walk.test_days=250"}}) {
+    variant.emplace_back("data.jumps=keep");
     variant.push_back("split.test=" + market.bars.Label(1000) + ":");
     const fs::path a = scratch_ / absl::StrCat("a", ++runs);
     const fs::path b = scratch_ / absl::StrCat("b", runs);
@@ -127,13 +128,15 @@ TEST_F(Training, LaterBarsChangeNeitherTheModelNorEarlierDecisions) {
   }
 }
 
-TEST_F(Training, ARandomWalkWithGapsHasNoEdgeButALeakyCopyOfItDoes) {
+TEST_F(Training, ARandomWalkWithGapsHasNoEdgeAndALeakyCopyOfItIsFoundOut) {
   SynthMarket market = Synthesize({.pattern = Pattern::kNone, .bars = 4000, .overnight = 0.5});
   const Strings settings = Quick({"train.updates=1500", "market.fill=next_open"});
   EXPECT_NE(Train(Prices(market), scratch_ / "honest", settings)["verdict"], "edge");
   // Each order now fills at the open of the bar whose close the agent has seen.
   market.bars.open.insert(market.bars.open.begin(), 100);
-  EXPECT_EQ(Train(Prices(market, "leaky.csv"), scratch_ / "leaky", settings)["verdict"], "edge");
+  const auto leaky = Train(Prices(market, "leaky.csv"), scratch_ / "leaky", settings);
+  EXPECT_GT(leaky["evidence"]["timing_gain_low"], 0);
+  EXPECT_EQ(leaky["verdict"], "inconclusive");
 }
 
 TEST_F(Training, ASkewedMarketWithNoMeanGivesNoReasonToBeLong) {
@@ -148,6 +151,7 @@ TEST_F(Training, ASkewedMarketWithNoMeanGivesNoReasonToBeLong) {
     for (int row = 0; row < 6000; ++row) {
       const double level = shocks.close[row] * std::exp(-drift * row);
       market.bars.close[row] = mirrored == 1 ? 1e4 / level : level;
+      market.bars.open[row] = 0;
     }
     const auto summary = Train(Prices(market), scratch_ / absl::StrCat("run", mirrored),
                                {"market.fill=close", "split.test_share=0.1667", "train.epochs=1",

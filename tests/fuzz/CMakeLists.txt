@@ -26,9 +26,12 @@ function(apex_fuzzer name)
   set_tests_properties(${program} PROPERTIES TIMEOUT 600)
 endfunction()
 
-file(GLOB reader RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/market/reader/*.cc)
-apex_fuzzer(reader RUNS 2000 SOURCES ${reader} market/bars.cc
-  LINK Arrow::arrow_shared Parquet::parquet_shared ICU::uc)
+file(GLOB_RECURSE reader RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/market/reader/*.cc ${PROJECT_SOURCE_DIR}/market/checks/*.cc)
+find_package(libzip CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+apex_fuzzer(reader RUNS 2000 SOURCES ${reader} market/bars.cc market/price_file.cc
+  LINK Arrow::arrow_shared Parquet::parquet_shared ICU::uc libzip::zip pugixml::pugixml)
 apex_fuzzer(messages RUNS 1500
   SOURCES common/sealed.cc learner/group_result.cc market/feature_table.cc market/plan_message.cc
           market/simulator.cc model/model_file.cc model/network_shape.cc replay_server/group_replay.cc

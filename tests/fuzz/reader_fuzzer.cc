@@ -4,9 +4,10 @@
 #include <cstdlib>
 
 #include "absl/strings/ascii.h"
+#include "market/checks/faults.h"
+#include "market/price_file.h"
 #include "market/reader/column_names.h"
 #include "market/reader/number_text.h"
-#include "market/reader/price_file.h"
 #include "market/reader/time_text.h"
 #include "tests/fuzz/engine.h"
 
@@ -84,11 +85,15 @@ void File(std::string_view input) {
   Settings settings;
   if (input.find("Mine") != std::string_view::npos) settings.features_columns = {"Mine"};
   settings.data_duplicates = static_cast<Duplicates>(input.size() % 3);
-  const absl::StatusOr<Sheet> sheet = ParseSheet(input, settings.data_encoding);
-  const absl::StatusOr<PriceFile> file =
-      sheet.ok() ? InterpretSheet(*sheet, settings) : sheet.status();
+  if (input.size() % 2 == 0) settings.data_accept = {Damage::kBadRows, Damage::kNegative};
+  const absl::StatusOr<Sheet> sheet = ParseSheet(input, settings);
+  absl::StatusOr<PriceFile> file = sheet.ok() ? PricesIn(*sheet, settings, "") : sheet.status();
   Require(file.ok() || absl::IsInvalidArgument(file.status()), "a refusal is for bad input");
-  if (file.ok()) std::ranges::for_each(file->series, CheckBars);
+  if (!file.ok()) return;
+  for (Bars& bars : file->series) {
+    Require(SettleJumps(settings, bars).ok(), "jumps are faults, and no error");
+    CheckBars(bars);
+  }
 }
 
 }  // namespace
@@ -116,6 +121,9 @@ std::vector<FuzzTarget> FuzzTargets() {
       "Price,Close,Close\nTicker,A,B\nDate,,\n2020-01-13 00:00:00-05:00,1,2\n2020-01-14,3,\n",
       "Date,Close_A,\"('Close', 'B')\"\n43843,1,2\n43844.5,\"1,000\",.\n",
       "tic\tdate\tprice\nA\t1/2/2020\t1\nB\t1/2/2020\t2\nA\t1/13/2020\t3\n",
+      "date,close,dividend,split\n200113,10,0,1\n200114,5,0.1,2:1\n200115,0,0,1\n",
+      "permno,date,prc,ret,cfacpr\n1,202001,-10,C,2\n1,202002,5,0.01,1\n2,202003,5,-66,1\n",
+      R"({"candles":[{"time":"2020-01-13","mid":{"o":1,"h":2,"l":1,"c":2}}],"n":[[1578873600,1]]})",
       "open,close\n20200113,1,2\n20200114,1,2\n"};
   return {
       {"number", Number, {"1010.25", "1,234,567.5", "(1.234,5 €)", "-$1.5e3K"}, number_words, 20},

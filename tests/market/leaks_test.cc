@@ -5,7 +5,7 @@
 
 #include "common/random.h"
 #include "market/market.h"
-#include "market/reader/price_file.h"
+#include "tests/market/price_text.h"
 #include "tests/support/fixtures.h"
 
 namespace apex {

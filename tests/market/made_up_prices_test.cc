@@ -172,8 +172,8 @@ TEST(Suspicions, FindSmoothedAndMixedCloses) {
       smooth.close[row] = std::reduce(&clean.close[row - 5], &clean.close[row]) / 5;
       if (clean.open[row] > clean.close[row]) mixed.close[row] *= 0.7;
     }
-    EXPECT_THAT(Suspicions(smooth, smooth.all()), Contains(HasSubstr("smoothed")));
-    EXPECT_THAT(Suspicions(mixed, mixed.all()), Contains(HasSubstr("two sources")));
+    EXPECT_THAT(Describe(Suspicions(smooth, smooth.all())), Contains(HasSubstr("smoothed")));
+    EXPECT_THAT(Describe(Suspicions(mixed, mixed.all())), Contains(HasSubstr("two sources")));
   }
 }
 

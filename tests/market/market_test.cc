@@ -16,7 +16,9 @@ Bars Gapless(int count) {
 std::optional<Fill> SettledFill(const Bars& bars, const Strings& assignments = {}) {
   Settings settings = With(assignments);
   Market market = Must(MakeMarket(bars, settings));
-  SettleFill(market, bars.all(), settings);
+  Universe universe{.markets = {market}, .calendar = market.bars, .left_out = {}};
+  SettleFill(universe, bars.all(), settings);
+  market = universe.markets[0];
   return settings.market_fill;
 }
 

@@ -97,7 +97,8 @@ TEST(PriceDates, DatesThatTurnBackWhileThePricesRunOnAreRefused) {
   for (const int seed : {1, 2, 3, 4, 5}) {
     Rows rows = RowsOf(Synthesize({.bars = 600, .seed = seed}).bars);
     for (int row = 400; row < 600; row += 10) rows[row].first -= 365 * kDay + kHour;
-    EXPECT_THAT(ReadRows(rows), IsBadInput("line 402: the dates turn back"));
+    EXPECT_THAT(ReadRows(rows),
+                testing::AllOf(IsBadInput("line 402"), IsBadInput("the dates turn back")));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "market/reader/price_file.h"
+#include "market/price_file.h"
 
 #include <nlohmann/json.hpp>
 

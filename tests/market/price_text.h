@@ -1,10 +1,25 @@
 // Reads text as a price file, for the tests of the reader.
 #pragma once
 
-#include "market/reader/price_file.h"
+#include "common/text.h"
+#include "market/checks/faults.h"
+#include "market/price_file.h"
 #include "tests/support/fixtures.h"
 
 namespace apex {
+
+// Refuses a file in which several symbols remain.
+inline absl::StatusOr<Bars> ReadBars(const fs::path& path, const Settings& settings) {
+  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols({path}, settings));
+  if (series.size() == 1) return std::move(series.front());
+  Strings symbols;
+  for (const Bars& bars : series) symbols.push_back(bars.symbol);
+  return BadInput("several symbols (", Listed(symbols), ")");
+}
+
+inline absl::Status CheckFaults(const Bars& bars, Span span, int history) {
+  return UsedFaults().Add(bars, span, history).Refusal({});
+}
 
 inline absl::StatusOr<Bars> Read(const std::string& text, const Strings& assignments = {}) {
   const Scratch scratch;

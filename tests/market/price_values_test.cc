@@ -53,18 +53,17 @@ TEST(Numbers, ThousandsMarksMustStandInTheirPlaces) {
   }
 }
 
-TEST(Suspicions, FindASplitAndAGap) {
-  Bars bars = WeekdayBars({100, 101, 50, 51});
+TEST(Suspicions, FindAGap) {
+  Bars bars = WeekdayBars({100, 101, 102, 103});
   bars.time[3] += 4 * kWeek;
-  EXPECT_THAT(AllSuspicions(bars),
-              testing::ElementsAre("gaps longer than a holiday: 1, on 2020-02-06",
-                                   "jumps that look like splits: 1, on 2020-01-08"));
+  EXPECT_THAT(Describe(AllSuspicions(bars)),
+              testing::ElementsAre("gaps longer than a holiday: 1, on 2020-02-06"));
 }
 
 TEST(Suspicions, FindAnOpenOutsideItsRange) {
   EXPECT_THAT(
-      AllSuspicions(Must(
-          Read("Date,Open,High,Low,Close\n2020-01-13,29,30,29,29.5\n2020-01-14,31,30,29,29.6\n"))),
+      Describe(AllSuspicions(Must(
+          Read("Date,Open,High,Low,Close\n2020-01-13,29,30,29,29.5\n2020-01-14,31,30,29,29.6\n")))),
       testing::ElementsAre("opens outside the bar's range: 1, on 2020-01-14"));
 }
 

@@ -37,13 +37,15 @@ TEST(Universe, RefusesMixedFrequenciesAndASymbolGivenTwice) {
   EXPECT_THAT(ReadSymbols({file, file}, settings), IsBadInput("both hold ACME"));
 }
 
-TEST(Universe, OneSymbolsUnrealOpensMoveEveryFillToTheClose) {
+TEST(Universe, EachSymbolHasItsOwnFill) {
   Settings settings;
   Bars stale = Series("B", 0, 200);
-  stale.open.assign(200, 0);
+  std::fill_n(stale.open.begin(), 120, 0);
   Universe universe = Must(MakeUniverse({Series("A", 0, 200), stale}, settings));
-  EXPECT_THAT(SettleFill(universe, {0, 150}, settings), HasSubstr("next_close"));
-  EXPECT_EQ(universe.markets[0].prices.entry, universe.markets[0].bars.close);
+  EXPECT_THAT(SettleFill(universe, {0, 150}, settings), HasSubstr("next_close for B"));
+  EXPECT_EQ(universe.markets[0].prices.entry, universe.markets[0].bars.open);
+  EXPECT_EQ(universe.markets[1].prices.entry, universe.markets[1].bars.close);
+  EXPECT_EQ(settings.market_fill, std::nullopt);
 }
 
 TEST(Plan, ShowsEachSymbolsOwnObservationsAndSurvivesTheWire) {

@@ -13,7 +13,7 @@ QUICK = ["train.updates=300", "train.epochs=3", "train.actors=1", "ensemble.seed
 def finish(arguments, settings, status):
     command = [PROGRAMS / "apex", *map(str, arguments), *(f"--set={each}" for each in settings)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == status, done.stderr
+    assert status in (None, done.returncode), done.stderr
     return done
 
 
@@ -43,3 +43,12 @@ def train(tmp_path):
         return tmp_path / "run", json.loads((tmp_path / "run" / "summary.json").read_text())
 
     return run
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(frame, name="prices.csv", **options):
+        frame.to_csv(tmp_path / name, **options)
+        return tmp_path / name
+
+    return write

@@ -1,4 +1,4 @@
-#include "market/reader/text_rows.h"
+#include "market/reader/formats/text_rows.h"
 
 #include <arrow/csv/options.h>
 #include <arrow/csv/parser.h>
@@ -9,7 +9,7 @@
 
 #include "absl/synchronization/mutex.h"
 #include "market/parallel.h"
-#include "market/reader/sheet_formats.h"
+#include "market/reader/formats/formats.h"
 
 namespace apex {
 namespace {
@@ -28,7 +28,7 @@ std::string_view AsText(const uint8_t* data, uint32_t size) {
 }
 
 absl::Status OpenQuote(int64_t line) {
-  return BadInput("line ", line, " opens a quote that it does not close");
+  return BadInput("line ", line, " opens a quote that it does not close", kOrDropIt);
 }
 
 // The rows of one piece of the text, counted from its start.
@@ -86,10 +86,19 @@ size_t EndOfLines(std::string_view text) {
   return last + 1;
 }
 
+void BlankUnclosedQuotes(std::string& text) {
+  for (auto start = text.begin(); start != text.end();) {
+    const auto end = std::find_if(start, text.end(), [](char c) { return c == '\n' || c == '\r'; });
+    if (std::count(start, end, '"') % 2 == 1) std::fill(start, end, ' ');
+    start = end == text.end() ? end : end + 1;
+  }
+}
+
 class Splitter {
  public:
-  Splitter(std::string start, Decoder& decoder, const Sheet& sheet)
-      : delimiter_(sheet.delimiter),
+  Splitter(std::string start, Decoder& decoder, bool lenient, const Sheet& sheet)
+      : lenient_(lenient),
+        delimiter_(sheet.delimiter),
         width_(static_cast<int>(sheet.columns.size())),
         decoder_(decoder),
         rest_(std::move(start)) {}
@@ -99,6 +108,7 @@ class Splitter {
     std::string text;
     std::vector<CellRun> scratch(width_);
     while (Piece* piece = Take(text)) {
+      if (lenient_) BlankUnclosedQuotes(text);
       // Cells grow in this thread's scratch, and are kept in memory of just their size.
       piece->columns = std::move(scratch);
       if (piece->status.ok()) piece->status = Split(text, *piece);
@@ -165,6 +175,7 @@ class Splitter {
     return absl::OkStatus();
   }
 
+  const bool lenient_;
   const char delimiter_;
   const int width_;
   std::atomic<bool> stopped_ = false;
@@ -196,9 +207,9 @@ absl::Status LineTooLong(int64_t line) {
                   " KiB, or opens a quote that never closes");
 }
 
-absl::Status ReadRows(std::string start, Decoder& decoder, Sheet& sheet) {
+absl::Status ReadRows(std::string start, Decoder& decoder, bool lenient, Sheet& sheet) {
   const bool long_file = !decoder.done();
-  Splitter splitter(std::move(start), decoder, sheet);
+  Splitter splitter(std::move(start), decoder, lenient, sheet);
   ForEachTask(kMostThreads, long_file, [&](int) { splitter.Work(); });
   for (Piece& piece : splitter.Finish()) {
     const int before = sheet.rows();

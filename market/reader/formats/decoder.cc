@@ -1,4 +1,4 @@
-#include "market/reader/decoder.h"
+#include "market/reader/formats/decoder.h"
 
 namespace apex {
 

@@ -3,9 +3,9 @@
 
 #include "absl/strings/ascii.h"
 #include "market/reader/column_names.h"
+#include "market/reader/formats/formats.h"
+#include "market/reader/formats/text_rows.h"
 #include "market/reader/number_text.h"
-#include "market/reader/sheet_formats.h"
-#include "market/reader/text_rows.h"
 #include "market/reader/tickers.h"
 #include "market/reader/time_text.h"
 
@@ -34,7 +34,9 @@ bool HoldsData(const Row& row, bool under_names) {
   int times = 0;
   int values = 0;
   for (const std::string& cell : row) {
-    const bool time = LooksLikeTime(cell);
+    const bool six_digits =
+        &cell == row.data() && cell.size() == 6 && std::ranges::all_of(cell, absl::ascii_isdigit);
+    const bool time = LooksLikeTime(cell) || (under_names && six_digits);
     times += time ? 1 : 0;
     values += time || LooksLikeNumber(cell) ? 1 : 0;
   }
@@ -112,7 +114,7 @@ size_t UsualWidth(const Reading& reading) {
 
 }  // namespace
 
-absl::StatusOr<Sheet> SplitText(Decoder& decoder) {
+absl::StatusOr<Sheet> SplitText(Decoder& decoder, bool lenient) {
   std::string text;
   ABSL_RETURN_IF_ERROR(decoder.Append(kBytesSampled, text));
   ABSL_ASSIGN_OR_RETURN(const std::vector<std::string_view> lines, FirstLines(text));
@@ -138,7 +140,7 @@ absl::StatusOr<Sheet> SplitText(Decoder& decoder) {
   sheet.head = std::move(best.rows);
   sheet.head.resize(best.first_data);
   ABSL_RETURN_IF_ERROR(
-      ReadRows(text.substr(lines[best.first_data].data() - text.data()), decoder, sheet));
+      ReadRows(text.substr(lines[best.first_data].data() - text.data()), decoder, lenient, sheet));
   return sheet;
 }
 

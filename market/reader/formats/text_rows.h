@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "market/reader/decoder.h"
+#include "market/reader/formats/decoder.h"
 #include "market/reader/sheet.h"
 
 namespace apex {
@@ -13,7 +13,8 @@ Row SplitLine(std::string_view line, char delimiter);
 
 absl::Status LineTooLong(int64_t line);
 
-// Fills the sheet's columns from `start`, and then from what the decoder has left.
-absl::Status ReadRows(std::string start, Decoder& decoder, Sheet& sheet);
+// Fills the sheet's columns from `start`, and then from what the decoder has left. With `lenient`,
+// a line with an unclosed quote counts as empty.
+absl::Status ReadRows(std::string start, Decoder& decoder, bool lenient, Sheet& sheet);
 
 }  // namespace apex

@@ -1,4 +1,4 @@
-#include "market/reader/filled_bars.h"
+#include "market/checks/filled_bars.h"
 
 #include <algorithm>
 #include <array>
@@ -6,10 +6,6 @@
 
 namespace apex {
 namespace {
-
-constexpr int kFriday = 4;
-constexpr int kSaturday = 5;
-constexpr int kSunday = 6;
 
 struct Tally {
   int bars = 0;
@@ -23,7 +19,7 @@ struct Tally {
 };
 
 // Some scripts give a filled bar no volume.
-bool Repeats(const Bars& bars, int a, int b) {
+bool AreAlike(const Bars& bars, int a, int b) {
   return bars.close[a] == bars.close[b] && bars.open[a] == bars.open[b] &&
          bars.high[a] == bars.high[b] && bars.low[a] == bars.low[b] &&
          (bars.volume[a] == bars.volume[b] || bars.volume[a] == 0 || bars.volume[b] == 0);
@@ -34,45 +30,54 @@ bool HasRange(const Bars& bars, int row) {
          (bars.open[row] > 0 && bars.open[row] != bars.close[row]);
 }
 
-// Whether there are hours of the week in which bars seldom repeat. A pegged price repeats in all.
-bool HasOpeningHours(const Bars& bars) {
-  std::array<Tally, kWeek / kHour> hours;
-  for (int row = 1; row < bars.size(); ++row) {
+// Goes through the bars in order, so that rows which are added later cannot change what it found.
+class FillWatch {
+ public:
+  void Add(const Bars& bars, int row) {
+    const bool repeats = AreAlike(bars, row, row - 1);
     const Time time = bars.time[row];
-    hours[(time - FloorTo(time, kWeek)) / kHour].Add(Repeats(bars, row, row - 1));
+    hours_[(time - FloorTo(time, kWeek)) / kHour].Add(repeats);
+    rows_ = row + 1;
+    if (repeats && HasRange(bars, row)) copies_.push_back(row);
+    if (!repeats && row > 1 && AreAlike(bars, row, row - 2) && HasRange(bars, row)) ++echoes_;
   }
-  constexpr double kSeldom = 0.1;
-  int open = 0;
-  for (const Tally& hour : hours) open += hour.Share() < kSeldom ? hour.bars : 0;
-  return open > kSeldom * bars.size();
-}
 
-bool WasFilled(const Bars& bars) {
-  int copies = 0;
-  int echoes = 0;  // Repeats of the bar before last, which only chance makes.
-  for (int row = 1; row < bars.size(); ++row) {
-    if (Repeats(bars, row, row - 1)) {
-      copies += HasRange(bars, row) ? 1 : 0;
-    } else if (row > 1 && Repeats(bars, row, row - 2)) {
-      echoes += HasRange(bars, row) ? 1 : 0;
-    }
+  bool FilledSince(int row) const {
+    constexpr int kFewestCopies = 5;
+    constexpr int kMostBarsPerCopy = 100;  // Holidays alone are one bar in thirty.
+    constexpr int kCopiesPerEcho = 10;
+    const auto recent = copies_.end() - std::ranges::lower_bound(copies_, row);
+    return recent >= std::max(kFewestCopies, (rows_ - row) / kMostBarsPerCopy) &&
+           std::ssize(copies_) / kCopiesPerEcho >= echoes_ && HasOpeningHours();
   }
-  constexpr int kFewestCopies = 5;
-  constexpr int kMostBarsPerCopy = 100;  // Holidays alone are one bar in thirty.
-  constexpr int kCopiesPerEcho = 10;
-  return copies >= kFewestCopies && copies >= bars.size() / kMostBarsPerCopy &&
-         copies / kCopiesPerEcho >= echoes && HasOpeningHours(bars);
-}
+
+  // The repeats so far, of bars with a range.
+  const std::vector<int>& copies() const { return copies_; }
+
+ private:
+  // Whether there are hours of the week in which bars seldom repeat. A pegged price repeats in all.
+  bool HasOpeningHours() const {
+    constexpr double kSeldom = 0.1;
+    int open = 0;
+    for (const Tally& hour : hours_) open += hour.Share() < kSeldom ? hour.bars : 0;
+    return open > kSeldom * rows_;
+  }
+
+  std::array<Tally, kWeek / kHour> hours_;
+  std::vector<int> copies_;
+  int echoes_ = 0;  // Repeats of the bar before last, which only chance makes.
+  int rows_ = 0;
+};
 
 // Whether the real bar ends each run of repeats. It is on a weekday, if the bars are days.
 // Otherwise the night's gap in price lies at the other end of the run.
 bool FilledBackwards(const Bars& bars, const std::vector<int>& repeats) {
   const auto weekend = [&](int row) { return Weekday(bars.time[row]) >= kSaturday ? 1 : 0; };
   const auto gap = [&](int row) {
-    const bool known = row > 0 && row < bars.size() && !Repeats(bars, row, row - 1);
+    const bool known = row > 0 && row < bars.size() && !AreAlike(bars, row, row - 1);
     return known ? std::abs(bars.open[row] - bars.close[row - 1]) : 0;
   };
-  const bool daily = IsDailyOrLonger(TypicalInterval(bars, bars.all()));
+  const bool daily = IsDailyOrLonger(TypicalInterval(bars, {0, repeats.back() + 1}));
   constexpr double kClearly = 2;  // Filling forwards is the usual way.
   double lead = 0;
   for (const int row : repeats) {
@@ -85,12 +90,25 @@ bool FilledBackwards(const Bars& bars, const std::vector<int>& repeats) {
 
 std::vector<int> FindCopiedBars(const Bars& bars) {
   std::vector<int> copies;
-  if (!WasFilled(bars)) return copies;
-  for (int row = 1; row < bars.size(); ++row) {
-    if (Repeats(bars, row, row - 1) && (!copies.empty() || HasRange(bars, row)))
-      copies.push_back(row);
+  if (bars.size() == 0) return copies;
+  // The first year is judged as a whole, and each later bar by those up to it.
+  const int first_year = bars.RowAt(bars.time.front() + 366 * kDay);
+  FillWatch watch;
+  std::optional<int> first;
+  for (int row = 1; row < bars.size() && !first; ++row) {
+    watch.Add(bars, row);
+    if (row + 1 == first_year && !watch.copies().empty()) {
+      if (watch.FilledSince(0)) first = watch.copies().front();
+    } else if (row >= first_year && !watch.copies().empty() && watch.copies().back() == row) {
+      constexpr int kRecentRows = 500;
+      if (watch.FilledSince(std::max(0, row - kRecentRows))) first = row;
+    }
   }
-  if (FilledBackwards(bars, copies)) {
+  if (!first) return copies;
+  for (int row = *first; row < bars.size(); ++row) {
+    if (AreAlike(bars, row, row - 1)) copies.push_back(row);
+  }
+  if (FilledBackwards(bars, watch.copies())) {
     for (int& row : copies) --row;
   }
   return copies;

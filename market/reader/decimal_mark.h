@@ -1,0 +1,14 @@
+// Whether a file writes decimal points or decimal commas.
+#pragma once
+
+#include "market/reader/layout.h"
+#include "market/reader/time_column.h"
+
+namespace apex {
+
+// The first price that parses under only one mark settles it. Failing that, 995 beside 1.005 does,
+// and then the other columns.
+absl::StatusOr<Decimal> SettleDecimal(const Sheet& sheet, const Layout& layout,
+                                      const TimeColumn& times);
+
+}  // namespace apex
