@@ -3,14 +3,19 @@ ENV := $(CURDIR)/.env-build
 ASSETS := build/assets
 PYTHON := .env-checks/bin/python
 ENVIRONMENT ?= environment.yml
+PREFIX ?= $(HOME)/.local
 JOBS ?= $(shell nproc)
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all demo test test-deploy chaos soak lint format quality calibration bench bench-parts \
-  bench-width sanitize clean
+.PHONY: all install demo test test-deploy chaos soak lint format quality calibration bench bench-parts \
+  bench-width sanitize races clean
 
 all: build/build.ninja
 	cmake --build build --parallel $(JOBS) --target programs
+
+# The programs go on loading their libraries from this folder.
+install: all
+	cmake --install build --prefix "$(PREFIX)"
 
 demo: all
 	build/bin/apex train $(ASSETS)/sp500.csv.gz --out runs/demo-$$(date +%Y%m%d-%H%M%S)
@@ -60,8 +65,14 @@ sanitize: build-sanitize/build.ninja .env-checks/installed
 	cmake --build build-sanitize --parallel $(JOBS)
 	ctest --test-dir build-sanitize --output-on-failure --parallel $(JOBS)
 
+# The services and the parallel reader under ThreadSanitizer.
+races: export TSAN_OPTIONS = suppressions=$(CURDIR)/tests/races/suppressions.txt ignore_noninstrumented_modules=1
+races: build-races/build.ninja .env-checks/installed
+	cmake --build build-races --parallel $(JOBS) --target programs
+	APEX_PROGRAMS=$(CURDIR)/build-races/bin $(PYTHON) -m pytest -q tests/races
+
 clean:
-	rm -rf build build-sanitize
+	rm -rf build build-sanitize build-races
 
 .env-build/installed: $(ENVIRONMENT)
 .env-checks/installed: tests/environment.yml
@@ -74,7 +85,8 @@ $(ASSETS)/plotly.min.js: tools/fetch-assets
 	tools/fetch-assets $(ASSETS)
 
 build-sanitize/build.ninja: override CMAKE_OPTIONS += -DAPEX_SANITIZE=ON
-build/build.ninja build-sanitize/build.ninja: .env-build/installed $(ASSETS)/plotly.min.js
+build-races/build.ninja: override CMAKE_OPTIONS += -DAPEX_RACES=ON -DAPEX_TESTS=OFF
+build/build.ninja build-sanitize/build.ninja build-races/build.ninja: .env-build/installed $(ASSETS)/plotly.min.js
 	cmake --fresh -S . -B $(@D) -G Ninja -DCMAKE_PREFIX_PATH="$(ENV)" \
 	  -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
 	  -DCMAKE_LINKER_TYPE=MOLD -DAPEX_PLOTLY="$(CURDIR)/$(ASSETS)/plotly.min.js" $(CMAKE_OPTIONS)

@@ -5,6 +5,8 @@ channels:
 dependencies:
   - cxx-compiler >=1.9,<3
   - binutils
+  - sysroot_linux-64 2.28.*  # The oldest glibc that is supported, so that every build tries it.
+  - glog >=0.7,<1
   - cmake >=3.29,<5
   - ninja >=1.11,<2
   - ccache >=4.10,<5

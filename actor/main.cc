@@ -1,17 +1,22 @@
 #include "actor/actor.h"
+#include "common/identity.h"
 #include "common/program.h"
+#include "common/role.h"
+#include "model/cpu_product.h"
 
 namespace apex {
 namespace {
 
 ProgramBody Declare(CLI::App& app) {
-  const auto learner = std::make_shared<std::string>(kDefaultLearnerAddress);
+  const auto learner = std::make_shared<std::string>();
   const auto options = std::make_shared<RoleOptions>();
-  app.add_option("--learner", *learner, "The learner's address")
-      ->type_name("ADDRESS")
-      ->capture_default_str();
+  app.add_option("--learner", *learner, "The learner's address")->type_name("ADDRESS");
   AddRoleOptions(app, *options);
-  return [=] { return RunActor(*options, *learner); };
+  return [=]() -> absl::Status {
+    LoadedLibraries() = {{"onednn", OneDnnVersion()}};
+    ABSL_RETURN_IF_ERROR(FillInAddress(Server::kLearner, *options, *learner));
+    return Outcome(*options, RunActor(*options, *learner));
+  };
 }
 
 }  // namespace

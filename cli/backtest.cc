@@ -51,12 +51,13 @@ absl::StatusOr<Universe> UniverseWithoutFeatures(const Paths& prices, Settings& 
 absl::Status Write(const Arguments& arguments, const Portfolio& portfolio, const Settings& settings,
                    Results& results) {
   results.prices = arguments.prices;
-  ABSL_RETURN_IF_ERROR(MakeOutputFolder(arguments.out));
-  ABSL_RETURN_IF_ERROR(WriteFile(arguments.out / "settings.toml", CommentedToml(settings)));
-  ABSL_ASSIGN_OR_RETURN(const std::string text,
-                        WriteResults(arguments.out, portfolio, settings, results));
-  std::cout << text << "Report:  " << (arguments.out / "report.html").string() << '\n';
-  return absl::OkStatus();
+  return FillOutputFolder(arguments.out, [&]() -> absl::Status {
+    ABSL_RETURN_IF_ERROR(WriteFile(arguments.out / "settings.toml", CommentedToml(settings)));
+    ABSL_ASSIGN_OR_RETURN(const std::string text,
+                          WriteResults(arguments.out, portfolio, settings, results));
+    std::cout << text << "Report:  " << (arguments.out / "report.html").string() << '\n';
+    return absl::OkStatus();
+  });
 }
 
 absl::Status TestModel(const Arguments& arguments) {

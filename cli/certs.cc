@@ -76,20 +76,22 @@ absl::Status MakeCertificates(const std::filesystem::path& folder, int days) {
              {NID_subject_alt_name,
               absl::StrCat("DNS:", kCertificateName, ",DNS:localhost,IP:127.0.0.1")}}));
 
-  ABSL_RETURN_IF_ERROR(MakeOutputFolder(folder));
-  for (const auto& [name, identity] :
-       {std::pair{kAuthorityFile, &authority}, {kCertificateFile, &role}}) {
-    ABSL_RETURN_IF_ERROR(WritePemFile(folder / name, [&](BIO* to) {
-      return PEM_write_bio_X509(to, identity->certificate.get());
+  return FillOutputFolder(folder, [&]() -> absl::Status {
+    for (const auto& [name, identity] :
+         {std::pair{kAuthorityFile, &authority}, {kCertificateFile, &role}}) {
+      ABSL_RETURN_IF_ERROR(WritePemFile(folder / name, [&](BIO* to) {
+        return PEM_write_bio_X509(to, identity->certificate.get());
+      }));
+    }
+    umask(S_IRWXG | S_IRWXO);
+    ABSL_RETURN_IF_ERROR(WritePemFile(folder / kKeyFile, [&](BIO* to) {
+      return PEM_write_bio_PrivateKey(to, role.key.get(), nullptr, nullptr, 0, nullptr, nullptr);
     }));
-  }
-  umask(S_IRWXG | S_IRWXO);
-  ABSL_RETURN_IF_ERROR(WritePemFile(folder / kKeyFile, [&](BIO* to) {
-    return PEM_write_bio_PrivateKey(to, role.key.get(), nullptr, nullptr, 0, nullptr, nullptr);
-  }));
-  std::cout << "Wrote " << kAuthorityFile << ", " << kCertificateFile << " and " << kKeyFile
-            << ", good for " << days << " days. Give every role --tls " << folder.string() << '\n';
-  return absl::OkStatus();
+    std::cout << "Wrote " << kAuthorityFile << ", " << kCertificateFile << " and " << kKeyFile
+              << ", good for " << days << " days. Give every role --tls " << folder.string()
+              << '\n';
+    return absl::OkStatus();
+  });
 }
 
 }  // namespace

@@ -61,6 +61,7 @@ absl::StatusOr<pid_t> Children::Start(const std::vector<std::string>& command,
   const pid_t parent = getpid();
   const pid_t pid = fork();
   if (pid == 0) BecomeChild(parent, arguments.data(), log.c_str());
+  if (pid < 0 && errno == EAGAIN) return absl::InternalError(kTooFewThreads);
   if (pid < 0) return absl::ErrnoToStatus(errno, "cannot start " + command.front());
   running_.insert(pid);
   return pid;

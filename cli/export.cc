@@ -15,7 +15,8 @@ ProgramBody DeclareExport(CLI::App& command) {
   return [=]() -> absl::Status {
     ABSL_ASSIGN_OR_RETURN(const Model model, ReadModel(*model_path));
     ABSL_RETURN_IF_ERROR(CheckNewFile(*out));
-    ABSL_RETURN_IF_ERROR(WriteFile(*out, ExportOnnx(model)));
+    ABSL_ASSIGN_OR_RETURN(const std::string graph, ExportOnnx(model));
+    ABSL_RETURN_IF_ERROR(WriteFile(*out, graph));
     std::cout << "Wrote " << out->string() << ": " << DescribeVoters(model.ensemble) << ". "
               << DescribeInputs(model) << '\n';
     return absl::OkStatus();

@@ -1,7 +1,5 @@
 #include "cli/supervisor.h"
 
-#include <sys/un.h>
-
 #include <cstdlib>
 #include <cstring>
 #include <iostream>
@@ -28,13 +26,7 @@ struct Member {
 };
 
 absl::StatusOr<fs::path> MakePrivateFolder() {
-  std::error_code unset;
-  std::string name = fs::temp_directory_path(unset) / "apex-XXXXXX";
-  // A socket's path is short, and gRPC reads it as a URI.
-  if (unset || name.size() + 16 > sizeof(sockaddr_un::sun_path) ||
-      name.find_first_of("%?# ") != std::string::npos) {
-    name = "/tmp/apex-XXXXXX";
-  }
+  std::string name = FolderForSockets() / "apex-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) return absl::ErrnoToStatus(errno, "cannot make " + name);
   return fs::absolute(name);
 }
@@ -85,7 +77,7 @@ fs::file_time_type LastProgress(const fs::path& out) {
 std::string HowItEnded(const Children::Exit& exit) {
   if (exit.hung) return "hung";
   return exit.code >= 0 ? absl::StrCat("exit status ", exit.code)
-                        : absl::StrCat("SIG", sigabbrev_np(exit.signal));
+                        : absl::StrCat("signal ", exit.signal, ", ", strsignal(exit.signal));
 }
 
 // The last error that a role logged, if any.

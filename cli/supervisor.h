@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/role_options.h"
+#include "common/addresses.h"
 #include "common/settings.h"
 
 namespace apex {

@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/supervisor.h"
+#include "common/epsilon.h"
 #include "common/files.h"
 #include "common/folder_lock.h"
 
@@ -37,6 +38,8 @@ absl::StatusOr<Training> Resolve(const Arguments& arguments) {
     return BadInput("a price file and --out are required, or --resume RUN");
   }
   ABSL_ASSIGN_OR_RETURN(training.settings, arguments.settings.Load(base));
+  ABSL_RETURN_IF_ERROR(arguments.resume.empty() ? CheckEveryActorPlays(training.settings)
+                                                : absl::OkStatus());
   if (!arguments.metrics.empty()) {
     ABSL_ASSIGN_OR_RETURN(training.metrics, CheckPort("--metrics", arguments.metrics, false));
     if (training.metrics->port + training.settings.train_actors + 1 > UINT16_MAX) {

@@ -1,6 +1,6 @@
 # Writes OUT, which defines what common/identity.h declares. The build's name is a digest of the
-# compiler and the sources, and not of where or when they were built.
-set(digests "${COMPILER}")
+# compiler, the libraries and the sources, and not of where or when they were built.
+set(digests "${TOOLS}")
 foreach(source IN LISTS SOURCES)
   file(SHA256 "${source}" digest)
   string(APPEND digests "${digest}")

@@ -1,15 +1,19 @@
 list(TRANSFORM APEX_FOLDERS REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/\\1/*" OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE everything CONFIGURE_DEPENDS ${patterns})
 list(FILTER everything INCLUDE REGEX "\\.(cc|h|inc|proto)$")
+find_file(ONEDNN_VERSION_HEADER oneapi/dnnl/dnnl_version.h REQUIRED)
+find_file(TORCH_VERSION_HEADER NAMES torch/headeronly/version.h torch/csrc/api/include/torch/version.h REQUIRED)
+list(APPEND everything ${ONEDNN_VERSION_HEADER} ${TORCH_VERSION_HEADER})
+set(tools ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${absl_VERSION} ${Protobuf_VERSION}
+  ${gRPC_VERSION} ${Arrow_VERSION})
 add_custom_command(OUTPUT build_id.cc
   COMMAND ${CMAKE_COMMAND} -DOUT=build_id.cc -DVERSION=${PROJECT_VERSION} "-DSOURCES=${everything}"
-          -DCOMPILER=${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}
-          -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
+          "-DTOOLS=${tools}" -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
   DEPENDS ${everything} ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
   VERBATIM)
 
 apex_library(apex_common
-  SOURCES build_id.cc files.cc folder_lock.cc log.cc machine.cc metrics.cc program.cc role.cc
+  SOURCES addresses.cc build_id.cc epsilon.cc files.cc folder_lock.cc log.cc machine.cc metrics.cc program.cc role.cc
           role_options.cc rpc.cc sealed.cc settings.cc settings_check.cc time.cc
   PUBLIC apex_proto CLI11::CLI11 prometheus-cpp::core absl::cleanup absl::crc32c absl::flat_hash_map
          absl::absl_log absl::status absl::status_macros absl::statusor absl::str_format

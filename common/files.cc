@@ -8,6 +8,8 @@
 #include <memory>
 #include <system_error>
 
+#include "absl/cleanup/cleanup.h"
+
 namespace apex {
 namespace {
 
@@ -79,14 +81,21 @@ absl::Status CheckNewFile(const fs::path& path) {
   return BadInput("cannot write ", path.string(), ": its folder does not exist");
 }
 
-absl::Status MakeOutputFolder(const fs::path& folder) {
+absl::Status FillOutputFolder(const fs::path& folder, absl::FunctionRef<absl::Status()> fill) {
   std::error_code error;
-  if (fs::exists(folder, error) &&
-      !(fs::is_directory(folder, error) && fs::is_empty(folder, error))) {
+  const bool existed = fs::exists(folder, error);
+  if (existed && !(fs::is_directory(folder, error) && fs::is_empty(folder, error))) {
     return BadInput(folder.string(),
                     " already exists and is never overwritten; choose another --out");
   }
-  return MakeFolder(folder);
+  ABSL_RETURN_IF_ERROR(MakeFolder(folder));
+  absl::Cleanup undo = [&] {
+    for (const auto& entry : fs::directory_iterator(folder, error)) fs::remove(entry, error);
+    if (!existed) fs::remove(folder, error);
+  };
+  ABSL_RETURN_IF_ERROR(fill());
+  std::move(undo).Cancel();
+  return absl::OkStatus();
 }
 
 absl::Status MakeFolder(const fs::path& folder) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "common/status.h"
 
 namespace apex {
@@ -26,7 +27,9 @@ absl::Status CheckNewFile(const std::filesystem::path& path);
 // With the folders above it. It may exist.
 absl::Status MakeFolder(const std::filesystem::path& folder);
 
-// Makes `folder` for a command's results. It must not exist, or be empty.
-absl::Status MakeOutputFolder(const std::filesystem::path& folder);
+// Makes `folder`, which must not exist or be empty, and has `fill` write a command's results into
+// it. If that fails, the folder is left as it was found, so that the command can be given again.
+absl::Status FillOutputFolder(const std::filesystem::path& folder,
+                              absl::FunctionRef<absl::Status()> fill);
 
 }  // namespace apex

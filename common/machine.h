@@ -1,7 +1,9 @@
 // What this process has to work with.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 
 namespace apex {
@@ -19,5 +21,14 @@ std::string HostName();
 
 // From the system's entropy, for naming things. No result depends on it.
 uint64_t UniqueNumber();
+
+// What the control groups of this process and those above them allow. Slurm and systemd set limits
+// far below the root. The arguments are /proc/self/cgroup and /sys/fs/cgroup.
+struct GroupLimits {
+  double cores = INFINITY;
+  double bytes = INFINITY;
+};
+GroupLimits ReadGroupLimits(const std::filesystem::path& membership,
+                            const std::filesystem::path& mounts);
 
 }  // namespace apex

@@ -53,12 +53,18 @@ void Stopwatch::Lap(Counter& seconds) {
 }
 
 absl::StatusOr<std::unique_ptr<MetricsServer>> MetricsServer::Start(const std::string& address) {
-  try {
-    return std::make_unique<MetricsServer>(
-        absl::StrReplaceAll(address, {{"localhost", "127.0.0.1"}}));
-  } catch (const std::exception&) {
-    return absl::FailedPreconditionError("cannot serve metrics on " + address + "; is it in use?");
+  std::vector<std::string> tries = {absl::StrReplaceAll(address, {{"localhost", "127.0.0.1"}})};
+  // Every address means those of IPv6 too, as it does for gRPC, unless the machine has no IPv6.
+  if (address.starts_with("0.0.0.0:") || address.starts_with("[::]:")) {
+    tries.insert(tries.begin(), "+" + address.substr(address.rfind(':') + 1));
   }
+  for (const std::string& each : tries) {
+    try {
+      return std::make_unique<MetricsServer>(each);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next may work.
+    }
+  }
+  return absl::FailedPreconditionError("cannot serve metrics on " + address + "; is it in use?");
 }
 
 MetricsServer::MetricsServer(const std::string& address)

@@ -29,7 +29,10 @@ int RunProgram(int argc, char** argv, const char* description,
     }
     status = body();
   } catch (const std::exception& error) {  // LibTorch and the standard library throw.
-    status = absl::InternalError(error.what());
+    status = StatusOf(error);
+  }
+  if (status.ok() && !std::cout.flush()) {
+    status = absl::InternalError("cannot write to standard output; is the disk full?");
   }
   if (status.ok()) return 0;
   // An error without a message is one that a child process has reported.

@@ -6,9 +6,14 @@
 
 #include <chrono>
 #include <csignal>
+#include <iostream>
 
+#include "absl/base/no_destructor.h"
+#include "absl/log/log_sink_registry.h"
+#include "absl/strings/match.h"
 #include "common/files.h"
 #include "common/identity.h"
+#include "common/log.h"
 
 namespace apex {
 namespace {
@@ -23,6 +28,18 @@ std::vector<std::pair<const char*, int>> PingArguments(double patience) {
           {GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0}, {GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0}};
 }
 
+// When gRPC cannot start a thread, it says so in its log and then waits for that thread for ever.
+class ThreadWatch : public absl::LogSink {
+ public:
+  ThreadWatch() { absl::AddLogSink(this); }
+
+  void Send(const absl::LogEntry& entry) override {
+    if (!absl::StrContains(entry.text_message(), "pthread_create failed")) return;
+    std::cerr << absl::StrCat("error: ", kTooFewThreads, "\n");
+    _exit(1);
+  }
+};
+
 absl::StatusOr<std::string> ReadPem(const std::filesystem::path& path) {
   ABSL_ASSIGN_OR_RETURN(std::string text, Within("--tls", ReadFile(path, size_t{1} << 20)));
   if (text.find("-----BEGIN ") != std::string::npos) return text;
@@ -35,7 +52,10 @@ absl::StatusOr<Role> Role::Start(const std::string& name, const RoleOptions& opt
   const bool tls = !options.tls.empty();
   if (!options.listen.empty() && !options.listen.starts_with("unix:")) {
     ABSL_RETURN_IF_ERROR(CheckPort("--listen", options.listen, tls).status());
+    if (!tls) Warn("without --tls, any user of this machine can reach " + options.listen);
   }
+  ABSL_RETURN_IF_ERROR(CheckAddress("--listen", options.listen));
+  static const absl::NoDestructor<ThreadWatch> kThreadWatch;
   if (!options.metrics.empty()) {
     ABSL_RETURN_IF_ERROR(CheckPort("--metrics", options.metrics, tls).status());
   }
@@ -81,7 +101,8 @@ absl::StatusOr<std::unique_ptr<grpc::Server>> Role::Serve(
   }
   builder.SetMaxReceiveMessageSize(kUnlimited);
   for (grpc::Service* service : services) builder.RegisterService(service);
-  std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
+  std::unique_ptr<grpc::Server> server =
+      IsSocketInUse(options_.listen) ? nullptr : builder.BuildAndStart();
   if (server) return server;
   return absl::FailedPreconditionError(
       absl::StrCat("cannot listen on ", options_.listen, "; is it in use",
@@ -126,6 +147,12 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> Role::Connect(const std::string& 
 
 void Role::SetReady() {
   if (!std::exchange(ready_, true) && metrics_) metrics_->SetReady();
+}
+
+absl::Status Outcome(const RoleOptions& options, const absl::Status& status) {
+  if (!options.succeed_when_dismissed || !IsDismissal(status)) return status;
+  Warn(status.message());
+  return absl::OkStatus();
 }
 
 }  // namespace apex

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "common/addresses.h"
 #include "common/metrics.h"
 #include "common/role_options.h"
 #include "common/rpc.h"
@@ -42,5 +43,8 @@ class Role {
   std::unique_ptr<MetricsServer> metrics_;
   bool ready_ = false;
 };
+
+// What a role other than the lead exits with, once it has come to `status`.
+absl::Status Outcome(const RoleOptions& options, const absl::Status& status);
 
 }  // namespace apex

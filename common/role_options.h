@@ -12,9 +12,6 @@ class App;
 
 namespace apex {
 
-inline constexpr const char* kDefaultReplayAddress = "127.0.0.1:7701";
-inline constexpr const char* kDefaultLearnerAddress = "127.0.0.1:7702";
-
 // The files in a --tls folder, and the name that its certificate is made out to.
 inline constexpr const char* kAuthorityFile = "ca.crt";
 inline constexpr const char* kCertificateFile = "tls.crt";
@@ -32,20 +29,12 @@ struct RoleOptions {
   std::string metrics;
   std::filesystem::path tls;
   double patience = kDefaultPatience;
+  bool succeed_when_dismissed = false;
 };
 
 // What they write to must outlive parsing.
 void AddRoleOptions(CLI::App& app, RoleOptions& options);
 void AddPatienceOption(CLI::App& app, double& patience);
 void AddCheckpointOption(CLI::App& app, double& seconds);
-
-struct HostAndPort {
-  std::string host;
-  int port = 0;
-};
-
-// Refuses, without `tls`, an address that another machine could reach. `flag` names it in errors.
-absl::StatusOr<HostAndPort> CheckPort(const std::string& flag, const std::string& address,
-                                      bool tls);
 
 }  // namespace apex

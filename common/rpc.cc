@@ -12,11 +12,12 @@ namespace apex {
 namespace {
 
 constexpr const char* kBuildKey = "apex-build";
+constexpr const char* kLibraryKey = "apex-library-";  // Its name follows.
 constexpr const char* kProcessKey = "apex-process";
 constexpr const char* kProcessorKey = "apex-processor";
 constexpr std::string_view kFailed = "the run failed: ";
 
-std::string Said(const grpc::ServerContext& context, const char* key) {
+std::string Said(const grpc::ServerContext& context, const std::string& key) {
   const auto found = context.client_metadata().find(key);
   if (found == context.client_metadata().end()) return "";
   return {found->second.begin(), found->second.end()};
@@ -26,6 +27,7 @@ std::string Said(const grpc::ServerContext& context, const char* key) {
 
 Call::Call(const std::stop_token& stop) : cancel_(stop, [this] { TryCancel(); }) {
   AddMetadata(kBuildKey, kBuild);
+  for (const auto& [name, version] : LoadedLibraries()) AddMetadata(kLibraryKey + name, version);
   AddMetadata(kProcessKey, ThisProcess());
   AddMetadata(kProcessorKey, ProcessorKind());
 }
@@ -35,6 +37,13 @@ absl::Status CheckCaller(const grpc::ServerContext& context) {
     return absl::FailedPreconditionError(
         absl::StrCat("it is of build ", kBuild, ", and its caller of ",
                      build.empty() ? "none" : build, "; run one build in every role"));
+  }
+  for (const auto& [name, version] : LoadedLibraries()) {
+    const std::string theirs = Said(context, kLibraryKey + name);
+    if (theirs.empty() || theirs == version) continue;
+    return absl::FailedPreconditionError(
+        absl::StrCat("it has ", name, " ", version, ", and its caller ", theirs,
+                     "; install the same libraries on every machine"));
   }
   if (const std::string kind = Said(context, kProcessorKey); kind != ProcessorKind()) {
     static std::once_flag once;
@@ -106,6 +115,10 @@ proto::Ending EndingOf(const absl::Status& status) {
 absl::Status StatusOf(const proto::Ending& ending) {
   if (ending.error().empty()) return absl::OkStatus();
   return ending.bad_input() ? BadInput(ending.error()) : absl::AbortedError(ending.error());
+}
+
+bool IsDismissal(const absl::Status& status) {
+  return absl::IsInvalidArgument(status) && status.message().starts_with(kFailed);
 }
 
 }  // namespace apex

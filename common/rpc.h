@@ -31,7 +31,7 @@ class Call : public grpc::ClientContext {
   std::stop_callback<std::function<void()>> cancel_;
 };
 
-// Refuses a caller from another build.
+// Refuses a caller from another build, or with another version of a library.
 absl::Status CheckCaller(const grpc::ServerContext& context);
 
 // Random, so that a process can be told from the one that it replaced.
@@ -74,5 +74,8 @@ class Retries {
 
 proto::Ending EndingOf(const absl::Status& status);
 absl::Status StatusOf(const proto::Ending& ending);
+
+// Whether `status` is the lead's word that it has refused the run's input.
+bool IsDismissal(const absl::Status& status);
 
 }  // namespace apex

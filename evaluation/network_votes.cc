@@ -109,7 +109,11 @@ Ballot NetworkVotes::Vote(int row, const Account& account) {
   const int offset = (row - rows_.begin) % kChunkRows;
   const Key key{row - offset, account.position() * (sees_profit_ ? 1 + account.entry_row() : 1)};
   if (std::exchange(last_key_, key) != key) {
-    const auto [place, missing] = chunks_.try_emplace(key);
+    // Each trade has chunks of its own where the voters see its profit, so those must not pile up.
+    constexpr size_t kMostTradeChunks = 2048;
+    auto& chunks = sees_profit_ && account.position() != 0 ? trade_chunks_ : chunks_;
+    if (trade_chunks_.size() >= kMostTradeChunks) trade_chunks_.clear();
+    const auto [place, missing] = chunks.try_emplace(key);
     if (missing) {
       if (networks_.empty()) networks_ = MakeNetworks();
       place->second =

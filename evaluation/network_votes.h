@@ -53,6 +53,7 @@ class NetworkVotes : public Electorate {
   std::vector<NetworkShape> shapes_;  // One for each panel.
   Networks networks_;                 // Made when Vote first needs them.
   absl::flat_hash_map<Key, Chunk> chunks_;
+  absl::flat_hash_map<Key, Chunk> trade_chunks_;
   Key last_key_{-1, 0};
   const Ballot* last_ballots_ = nullptr;
 };

@@ -33,7 +33,8 @@ class Electorate {
  public:
   virtual ~Electorate() = default;
 
-  // On the decision at `row`'s close, with every voter shown `account`.
+  // On the decision at `row`'s close, with every voter shown `account`. The ballot's choices
+  // last until the next call.
   virtual Ballot Vote(int row, const Account& account) = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/schedule.h"
+#include "common/serialize.h"
 #include "learner/run_folder.h"
 #include "model/ensemble.h"
 
@@ -96,7 +97,8 @@ absl::Status GroupQueue::Record(int group, proto::Report& report) {
   }
   if (report.has_result()) {
     ABSL_RETURN_IF_ERROR(Decode(group, report.result()).status());
-    store_->Put(ResultFile(group), report.result().SerializeAsString(), CutFile(group));
+    ABSL_ASSIGN_OR_RETURN(std::string result, Serialize(report.result(), "a group's result"));
+    store_->Put(ResultFile(group), std::move(result), CutFile(group));
   } else if (!report.cut().empty()) {
     proto::GroupCut cut;
     if (!cut.ParseFromString(report.cut())) cut.Clear();

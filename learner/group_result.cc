@@ -62,7 +62,6 @@ absl::Status CheckCut(const proto::GroupCut& cut, const Plan& plan, int group) {
 }
 
 ActorTotals::ActorTotals(const Settings& settings) {
-  // A short run may give a slot no work, and so no report.
   for (int slot = 0; slot < settings.train_actors; ++slot) {
     proto::ActorReport& total = *totals_.Add();
     total.set_slot(slot);

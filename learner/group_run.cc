@@ -7,6 +7,7 @@
 #include "common/log.h"
 #include "common/machine.h"
 #include "common/packed.h"
+#include "common/serialize.h"
 #include "learner/group_trainer.h"
 #include "proto/replay.grpc.pb.h"
 
@@ -88,6 +89,7 @@ class Attempt {
     request.set_rows(plan_.rows());
     request.set_actions(ActionCount(group.front().side));
     const auto replay = proto::Replay::NewStub(links_.replay);
+    links_.stall.Begin(Stall::Doing::kWaiting);
     priorities_ = replay->UpdatePriorities(&priority_call_, &done_);
     samples_ = replay->Sample(&sample_call_, request);
     samples_->WaitForInitialMetadata();  // The tables are open, so what is sent will be kept.
@@ -160,7 +162,7 @@ class Attempt {
     for (const std::string& errors : unapplied_) cut.add_td_errors(errors);
     if (cut.ByteSizeLong() > kLargestCut) return absl::OkStatus();
     proto::Report report;
-    report.set_cut(cut.SerializeAsString());
+    ABSL_ASSIGN_OR_RETURN(*report.mutable_cut(), Serialize(cut, "a checkpoint"));
     return Report(std::move(report));
   }
 

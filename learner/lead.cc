@@ -3,6 +3,7 @@
 #include <iostream>
 #include <thread>
 
+#include "common/epsilon.h"
 #include "common/files.h"
 #include "common/log.h"
 #include "learner/examiner.h"
@@ -44,6 +45,8 @@ class Lead {
     ABSL_ASSIGN_OR_RETURN(const Settings given, options_.load_settings(base));
     ABSL_RETURN_IF_ERROR(folder_.CheckSettings(given));
     ABSL_RETURN_IF_ERROR(CheckDevice(given.train_device));
+    // A run that an earlier release began may have idle actors, and must still finish.
+    ABSL_RETURN_IF_ERROR(folder_.resumed() ? absl::OkStatus() : CheckEveryActorPlays(given));
     station_.Attend(folder_.id());
 
     ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(options_.prices, given));
@@ -59,7 +62,7 @@ class Lead {
     ABSL_RETURN_IF_ERROR(folder_.Begin(options_.prices, prints, given));
     if (folder_.resumed()) {
       station_.restarts().Note("learner");
-      folder_.Note(station_.restarts().Take(), absl::ZeroDuration());
+      ABSL_RETURN_IF_ERROR(folder_.Note(station_.restarts().Take(), absl::ZeroDuration()));
     }
     const Settings& settings = study.plan->settings;
     const std::string outline = absl::StrCat(
@@ -85,13 +88,18 @@ class Lead {
     station_.Open(message, plan->settings.train_actors);
     const LeadDialer dial_self = [&](const std::stop_token&) { return station_.OwnChannel(); };
     const std::jthread worker([&](const std::stop_token& stop) {
-      const absl::Status status = RunWorker(*plan, station_, dial_self, stop);
-      if (!status.ok()) queue->Close(status);
+      try {
+        const absl::Status status = RunWorker(*plan, station_, dial_self, stop);
+        if (!status.ok()) queue->Close(status);
+      } catch (const std::exception& error) {  // A training thread could not be started.
+        queue->Close(StatusOf(error));
+      }
     });
 
     for (int group = 0; group < std::ssize(plan->groups);) {
       ABSL_ASSIGN_OR_RETURN(std::optional<GroupOutcome> outcome, queue->AwaitOutcome(group, kTick));
-      folder_.Note(queue->TakeRestarts(), absl::Seconds(options_.checkpoint_seconds));
+      ABSL_RETURN_IF_ERROR(
+          folder_.Note(queue->TakeRestarts(), absl::Seconds(options_.checkpoint_seconds)));
       if (!outcome) continue;
       actors.Add(outcome->actors);
       for (TrainedAgent& trained : outcome->agents) {
@@ -105,9 +113,9 @@ class Lead {
   absl::Status Write(const Study& study, const Portfolio& portfolio, Examiner::Outcome outcome,
                      const ActorTotals& actors) {
     auto& [results, model, refit] = outcome;
-    ABSL_RETURN_IF_ERROR(WriteFile(options_.out / "model.apex", EncodeModel(model)));
+    ABSL_RETURN_IF_ERROR(WriteModel(options_.out / "model.apex", model));
     if (refit) {
-      ABSL_RETURN_IF_ERROR(WriteFile(options_.out / "refit.apex", EncodeModel(*refit)));
+      ABSL_RETURN_IF_ERROR(WriteModel(options_.out / "refit.apex", *refit));
     }
     const Plan& plan = *study.plan;
     const Settings& settings = plan.settings;
@@ -166,7 +174,7 @@ absl::Status RunLead(const StationOptions& station_options, LeadOptions options)
   try {
     if (folder.ok()) status = Lead(std::move(options), station, service, *folder).Run();
   } catch (const std::exception& error) {  // The other roles must still be told.
-    status = absl::InternalError(error.what());
+    status = StatusOf(error);
   }
   std::cout.flush();
   service.Close(status);

@@ -1,6 +1,10 @@
+#include "common/identity.h"
 #include "common/program.h"
+#include "common/role.h"
 #include "learner/joiner.h"
 #include "learner/lead.h"
+#include "learner/torch_backend.h"
+#include "model/cpu_product.h"
 
 namespace apex {
 namespace {
@@ -12,8 +16,15 @@ struct Arguments {
   SettingsOptions settings;
 };
 
-absl::Status Run(const Arguments& arguments) {
-  if (!arguments.join.empty()) return RunJoiner(arguments.station, arguments.join);
+absl::Status Run(Arguments& arguments) {
+  LoadedLibraries() = {{"onednn", OneDnnVersion()}, {"libtorch", TorchVersion()}};
+  StationOptions& station = arguments.station;
+  ABSL_RETURN_IF_ERROR(FillInAddress(Server::kLearner, station.role, station.role.listen));
+  ABSL_RETURN_IF_ERROR(FillInAddress(Server::kReplay, station.role, station.replay));
+  if (!arguments.join.empty()) {
+    ABSL_RETURN_IF_ERROR(CheckAddress("--join", arguments.join));
+    return Outcome(station.role, RunJoiner(station, arguments.join));
+  }
   LeadOptions lead = arguments.lead;
   if (lead.out.empty() || (lead.prices.empty() && !lead.resume)) {
     // A fault in the addresses comes first.
@@ -42,11 +53,8 @@ ProgramBody Declare(CLI::App& app) {
   }
 
   StationOptions& station = arguments->station;
-  station.role.listen = kDefaultLearnerAddress;
-  station.replay = kDefaultReplayAddress;
   app.add_option("--replay", station.replay, "The replay server's address, for its actors too")
-      ->type_name("ADDRESS")
-      ->capture_default_str();
+      ->type_name("ADDRESS");
   app.add_option("--linger", station.linger,
                  "Seconds to go on telling late peers that the run is over")
       ->check(CLI::Range(0.0, 1e6));

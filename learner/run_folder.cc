@@ -9,6 +9,7 @@
 #include "common/log.h"
 #include "common/machine.h"
 #include "common/packed.h"
+#include "common/serialize.h"
 #include "common/settings_difference.h"
 
 namespace apex {
@@ -130,18 +131,24 @@ absl::Status RunFolder::Begin(const Paths& prices, const SeriesPrints& prints,
   *record_.mutable_series() = prints;
   // Twice, so that there is a version before it from the start.
   for (int copy = 0; copy < 2; ++copy) {
-    store_->Put(kRunRecord, record_.SerializeAsString());
+    ABSL_RETURN_IF_ERROR(StoreRecord());
     ABSL_RETURN_IF_ERROR(store_->Flush());
   }
   return WriteFile(path_ / kSettingsFile, CommentedToml(settings));
 }
 
-void RunFolder::Note(int restarts, absl::Duration interval) {
-  if (restarts == 0 && absl::Now() - noted_ < interval) return;
+absl::Status RunFolder::StoreRecord() {
+  ABSL_ASSIGN_OR_RETURN(std::string record, Serialize(record_, "the run's record"));
+  store_->Put(kRunRecord, std::move(record));
+  return absl::OkStatus();
+}
+
+absl::Status RunFolder::Note(int restarts, absl::Duration interval) {
+  if (restarts == 0 && absl::Now() - noted_ < interval) return absl::OkStatus();
   noted_ = absl::Now();
   record_.set_restarts(record_.restarts() + restarts);
   record_.set_seconds(Seconds());
-  store_->Put(kRunRecord, record_.SerializeAsString());
+  return StoreRecord();
 }
 
 void RunFolder::Finish() { store_->RemoveAll(kGroupFiles); }

@@ -43,7 +43,7 @@ class RunFolder {
   absl::Status Begin(const Paths& prices, const SeriesPrints& prints, const Settings& settings);
 
   // Rewrites the record if `restarts` is not 0, or every `interval`.
-  void Note(int restarts, absl::Duration interval);
+  absl::Status Note(int restarts, absl::Duration interval);
 
   // Drops the groups' files. The record stays, to tell this run from another.
   void Finish();
@@ -53,6 +53,8 @@ class RunFolder {
   double Seconds() const;  // Of all the leads that it has had.
 
  private:
+  absl::Status StoreRecord();
+
   std::filesystem::path path_;
   std::optional<FolderLock> lock_;
   std::shared_ptr<CheckpointStore> store_;

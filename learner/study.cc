@@ -4,6 +4,7 @@
 #include "common/machine.h"
 #include "common/packed.h"
 #include "common/schedule.h"
+#include "common/serialize.h"
 #include "model/ensemble.h"
 
 namespace apex {
@@ -16,6 +17,22 @@ double TableBytes(const Plan& plan) {
     bytes += BytesOf(column.values).size() + BytesOf(column.newest).size();
   }
   return static_cast<double>(bytes);
+}
+
+absl::Status CheckModelSize(const Settings& settings, int market_inputs) {
+  double bytes = 0;
+  for (const Side side : SidesOf(settings)) {
+    bytes += static_cast<double>(ShapeOf(settings, market_inputs, side).Size()) * sizeof(float) *
+             settings.ensemble_seeds * SnapshotsPerSeed(settings);
+  }
+  constexpr double kRestOfTheFile = 0x1p24;
+  if (bytes + kRestOfTheFile <= kLargestMessage) return absl::OkStatus();
+  return BadInput(absl::StrFormat(
+      "these settings give a model of %.1f GiB, and the limit is 2; lower network.hidden or "
+      "ensemble.seeds%s",
+      bytes / 0x1p30,
+      settings.ensemble_snapshots == Snapshots::kAll ? ", or keep fewer snapshots by train.epochs"
+                                                     : ""));
 }
 
 // A lower bound on what the roles hold at once, if they share this machine.
@@ -69,6 +86,7 @@ absl::StatusOr<Study> PrepareStudy(std::vector<Bars> series, Settings settings) 
     study.walks.push_back(RefitWalk(calendar, study.walks.back(), settings));
   const int inputs = universe.markets.front().features.Width();
   ABSL_RETURN_IF_ERROR(CheckMemory(settings, inputs, study.walks.size(), 0));
+  ABSL_RETURN_IF_ERROR(CheckModelSize(settings, inputs));
 
   std::vector<Span> used;
   for (const Walk& walk : study.walks) {

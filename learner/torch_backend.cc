@@ -1,5 +1,6 @@
 #include "learner/torch_backend.h"
 
+#include <ATen/Version.h>
 #include <ATen/ops/baddbmm.h>
 #include <ATen/ops/bmm.h>
 #include <ATen/ops/tensor.h>
@@ -30,6 +31,15 @@ void TorchProduct::Run(at::Tensor& out, const at::Tensor& a, const at::Tensor& b
 at::Tensor TorchBackend::Make(Extents sizes, std::span<const float> values) const {
   if (values.empty()) return at::zeros(sizes, device);
   return at::tensor(at::ArrayRef(values.data(), values.size())).view(sizes).to(device);
+}
+
+std::string TorchVersion() {
+  constexpr std::string_view kLabel = "TORCH_VERSION=";
+  const std::string config = at::show_config();
+  const size_t label = config.find(kLabel);
+  if (label == std::string::npos) return "unknown";
+  const size_t start = label + kLabel.size();
+  return config.substr(start, config.find_first_of(", \n", start) - start);
 }
 
 }  // namespace apex

@@ -7,7 +7,7 @@ namespace apex {
 void WorkBoard::Post(const Order& order, int64_t first_block, int64_t end_block) {
   ++serial_;
   for (int64_t block = first_block; block < end_block; ++block) {
-    Slot& slot = slots_[block % std::ssize(slots_)];
+    Slot& slot = slots_[rota_.SlotOf(block)];
     slot.orders.try_emplace(serial_, order).first->second.blocks.push_back(block);
   }
 }

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "common/epsilon.h"
+
 namespace apex {
 
 struct Order {
@@ -22,9 +24,9 @@ struct Order {
 
 class WorkBoard {
  public:
-  explicit WorkBoard(int slots) : slots_(slots) {}
+  explicit WorkBoard(int slots) : slots_(slots), rota_(slots) {}
 
-  // Block k of [first_block, end_block) goes to slot k mod N, in a copy of `order`.
+  // Block k of [first_block, end_block) goes to the slot that the Rota names, in a copy of `order`.
   void Post(const Order& order, int64_t first_block, int64_t end_block);
 
   // Takes away an attempt's orders up to and including this round.
@@ -46,6 +48,7 @@ class WorkBoard {
   };
 
   std::vector<Slot> slots_;
+  Rota rota_;
   int64_t serial_ = 0;
 };
 

@@ -108,7 +108,7 @@ absl::Status RunWorker(const Plan& plan, Station& station, const LeadDialer& dia
       try {
         settle(trainer.Run(own));
       } catch (const std::exception& error) {  // LibTorch throws, and so does a lack of memory.
-        settle(absl::InternalError(error.what()));
+        settle(StatusOf(error));
       }
     });
   }

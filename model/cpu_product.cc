@@ -7,7 +7,14 @@
 #include <optional>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+
 namespace apex {
+
+std::string OneDnnVersion() {
+  const dnnl_version_t& version = *dnnl_version();
+  return absl::StrCat(version.major, ".", version.minor, ".", version.patch);
+}
 
 void PrepareComputeThread() {
   omp_set_num_threads(1);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "model/matrices.h"
 
@@ -13,6 +14,9 @@ namespace apex {
 // Keeps oneDNN on the calling thread, so that results do not depend on the cores, and flushes
 // denormals. Every thread that computes calls this first.
 void PrepareComputeThread();
+
+// Of the library that is loaded.
+std::string OneDnnVersion();
 
 class CpuProduct {
  public:

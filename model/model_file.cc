@@ -7,6 +7,7 @@
 #include "common/finite.h"
 #include "common/packed.h"
 #include "common/sealed.h"
+#include "common/serialize.h"
 #include "proto/model.pb.h"
 
 namespace apex {
@@ -35,7 +36,7 @@ int Model::Width() const {
   return width;
 }
 
-std::string EncodeModel(const Model& model) {
+absl::StatusOr<std::string> EncodeModel(const Model& model) {
   proto::Model message;
   message.set_settings(PlainToml(model.settings, kStoredSettings));
   message.set_bar_interval(model.bar_interval);
@@ -63,7 +64,7 @@ std::string EncodeModel(const Model& model) {
     packed.set_name(column.name);
     packed.set_length(column.length);
   }
-  const std::string body = message.SerializeAsString();
+  ABSL_ASSIGN_OR_RETURN(const std::string body, Serialize(message, "the model"));
   return HeaderFor(kModelFile, body) + body;
 }
 
@@ -117,6 +118,11 @@ absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
         {sides[i], {voters.begin(), voters.end()}, *std::move(weights)});
   }
   return model;
+}
+
+absl::Status WriteModel(const std::filesystem::path& path, const Model& model) {
+  ABSL_ASSIGN_OR_RETURN(const std::string bytes, EncodeModel(model));
+  return WriteFile(path, bytes);
 }
 
 absl::StatusOr<Model> ReadModel(const std::filesystem::path& path) {

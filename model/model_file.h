@@ -42,8 +42,9 @@ struct Model {
   int Width() const;  // Of the columns together.
 };
 
-std::string EncodeModel(const Model& model);
+absl::StatusOr<std::string> EncodeModel(const Model& model);
 absl::StatusOr<Model> DecodeModel(std::string_view bytes);
+absl::Status WriteModel(const std::filesystem::path& path, const Model& model);
 absl::StatusOr<Model> ReadModel(const std::filesystem::path& path);
 
 }  // namespace apex

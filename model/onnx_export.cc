@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_join.h"
 #include "common/packed.h"
+#include "common/serialize.h"
 #include "common/voting_rule.h"
 
 namespace apex {
@@ -188,7 +189,7 @@ std::string DescribeInputs(const Model& model) {
   return absl::StrCat("The observation is ", absl::StrJoin(parts, ", "), ".");
 }
 
-std::string ExportOnnx(const Model& model) {
+absl::StatusOr<std::string> ExportOnnx(const Model& model) {
   onnx::ModelProto message;
   message.set_ir_version(kIrVersion);
   message.add_opset_import()->set_version(kOpset);
@@ -225,7 +226,7 @@ std::string ExportOnnx(const Model& model) {
                                   Carried(graph, sides[0], 1, rule.threshold)});
   }
   graph.Output("position", position, {kBatch});
-  return message.SerializeAsString();
+  return Serialize(message, "the ONNX graph");
 }
 
 }  // namespace apex

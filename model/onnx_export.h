@@ -8,7 +8,7 @@
 
 namespace apex {
 
-std::string ExportOnnx(const Model& model);
+absl::StatusOr<std::string> ExportOnnx(const Model& model);
 
 // The order of the observation's values, in a sentence.
 std::string DescribeInputs(const Model& model);

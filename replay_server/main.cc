@@ -20,9 +20,11 @@ absl::Status RunReplay(const RoleOptions& options) {
 
 ProgramBody Declare(CLI::App& app) {
   const auto options = std::make_shared<RoleOptions>();
-  options->listen = kDefaultReplayAddress;
   AddRoleOptions(app, *options);
-  return [=] { return RunReplay(*options); };
+  return [=]() -> absl::Status {
+    ABSL_RETURN_IF_ERROR(FillInAddress(Server::kReplay, *options, options->listen));
+    return Outcome(*options, RunReplay(*options));
+  };
 }
 
 }  // namespace

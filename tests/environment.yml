@@ -14,3 +14,4 @@ dependencies:
   - pyarrow-core >=14  # With openpyxl, it writes files as users' pandas does.
   - libparquet
   - openpyxl >=3.1,<4
+  - prometheus >=2.34,<4

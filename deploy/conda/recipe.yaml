@@ -25,10 +25,10 @@ build:
 requirements:
   build:
     - gxx_linux-64 >=14,<16
-    - sysroot_linux-64 2.34.*
+    - sysroot_linux-64 2.28.*
     - cmake >=3.29,<5
     - ninja >=1.11,<2
-    - plotly >=6,<8
+    - plotly 7.1.0
   # The ranges are those of environment.yml. Each library names its own run-time requirement.
   host:
     - libgrpc >=1.78,<2
@@ -38,6 +38,7 @@ requirements:
     - onednn >=3.7,<4 omp_*
     - libarrow >=24,<27
     - libparquet >=24,<27
+    - glog >=0.7,<1
     - libzip >=1.10,<2
     - pugixml >=1.14,<2
     - prometheus-cpp >=1.3,<2

@@ -10,7 +10,8 @@ tests:
       - {series: apex_learner_progress_ratio, values: 0+0.05x19 1x21 stale}
       - {series: apex_learner_diverged_agents_total, values: 0x41 stale}
       - {series: 'apex_restarts_total{role="actor"}', values: 0x10 1x30 stale}
-      - {series: 'up{job="apex", instance="a"}', values: 1x7 0x3 1x9 0x60}
+      - {series: 'apex_build_info{role="actor", instance="a"}', values: 1x7 stale}
+      - {series: 'apex_build_info{role="actor", instance="b"}', values: _x10 1x10 stale}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[20m])', eval_time: 20m, exp_samples: []}
 
@@ -41,8 +42,10 @@ tests:
     interval: 15s
     input_series:
       - {series: apex_learner_progress_ratio, values: 0.5x40}
-      - {series: 'up{job="apex", instance="a"}', values: 0x40}
-      - {series: 'up{job="apex", instance="b"}', values: 1x40}
+      - {series: 'apex_build_info{role="actor", instance="a"}', values: 1x4 stale}
+      - {series: 'apex_build_info{role="actor", instance="b"}', values: 1x40}
+      - {series: 'apex_build_info{role="replay", instance="c"}', values: 1x4 stale}
+      - {series: 'apex_build_info{role="learner", instance="d"}', values: 1x40}
       - {series: 'apex_restarts_total{role="replay"}', values: 0+1x5 5x35}
       - {series: 'apex_restarts_total{role="actor"}', values: 0x40}
       - {series: apex_learner_diverged_agents_total, values: 0x10 1x30}
@@ -50,8 +53,10 @@ tests:
       - alertname: ApexRoleDown
         eval_time: 5m
         exp_alerts:
-          - exp_labels: {severity: warning, job: apex, instance: a}
-            exp_annotations: {summary: a does not answer.}
+          - exp_labels: {severity: warning, role: actor}
+            exp_annotations: {summary: Fewer actor processes answer than before.}
+          - exp_labels: {severity: warning, role: replay}
+            exp_annotations: {summary: Fewer replay processes answer than before.}
       - alertname: ApexRoleRestarting
         eval_time: 5m
         exp_alerts:

@@ -118,6 +118,14 @@ def place(jobs: str, operator: str, node: str) -> dict[str, Any]:
     return patch("Job", jobs, "/spec/template/spec/affinity", {"nodeAffinity": required})
 
 
+def prefer(jobs: str, node: str) -> dict[str, Any]:
+    term = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node]}]}
+    wish = {
+        "preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 100, "preference": term}]
+    }
+    return patch("Job", jobs, "/spec/template/spec/affinity", {"nodeAffinity": wish})
+
+
 @pytest.fixture(scope="module")
 def namespace(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
     cluster = Cluster(tmp_path_factory.mktemp("kubernetes"))
@@ -127,6 +135,7 @@ def namespace(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
         cluster.kubectl("label", "namespace", cluster.namespace, restricted)
         account = ["get", "serviceaccount", "default"]
         wait_until("pods can be made", lambda: cluster.kubectl(*account, check=False))
+        cluster.apply("kubernetes/volume")
         cluster.open_volume()
         cluster.kubectl("exec", "apex-files", "--", "apex", "certs", "--out", "/tmp/tls")
         tls = cluster.folder / "tls"
@@ -152,11 +161,15 @@ def test_the_server_accepts_the_gpu_overlay(cluster: Cluster) -> None:
     cluster.kubectl("apply", "--dry-run=server", "--warnings-as-errors", "--kustomize", overlay)
 
 
-def test_bad_settings_fail_every_job_without_a_second_try(cluster: Cluster) -> None:
+def test_bad_settings_fail_the_lead_and_end_every_job_without_a_second_try(
+    cluster: Cluster,
+) -> None:
     cluster.configure("[train]\nupdates = -1\n", OUT="/data/bad")
     cluster.apply("kubernetes")
-    assert set(cluster.outcomes().values()) == {"PodFailurePolicy"}
-    assert len(cluster.items("pods", f"--selector={ROLE}=learner")) == 1
+    outcomes = cluster.outcomes()
+    assert outcomes.pop("apex-learner") == "PodFailurePolicy"
+    assert set(outcomes.values()) == {"Complete"}
+    assert len(cluster.items("pods", f"--selector={ROLE}")) == 6
     assert "train.updates" in cluster.kubectl("logs", "job/apex-learner")
 
 
@@ -195,6 +208,47 @@ def test_a_further_learner_on_another_node(cluster: Cluster) -> None:
     log = (cluster.fetch_and_compare(out, prices, *same) / "logs" / "learner.log").read_text()
     trainers = re.findall(r"group \d+ was trained by (\S+)", log)
     assert {name.startswith("apex-further-learner") for name in trainers} == {True, False}
+
+
+def test_removing_a_run_leaves_the_volume(cluster: Cluster) -> None:
+    cluster.configure("", OUT="/data/removed")
+    for name in ("kubernetes/scale-out", "kubernetes/files"):
+        cluster.apply(name)
+        cluster.kubectl("delete", "--kustomize", cluster.folder, "--cascade=foreground")
+    cluster.open_volume()
+    assert "mine.csv.gz" in cluster.kubectl("exec", "apex-files", "--", "ls", "/data")
+    cluster.close_volume()
+
+
+def test_the_run_survives_a_node_with_actors_and_a_further_learner(cluster: Cluster) -> None:
+    stop, start = os.environ.get("APEX_STOP_NODE"), os.environ.get("APEX_START_NODE")
+    if not stop or not start:
+        pytest.skip("APEX_STOP_NODE and APEX_START_NODE are not set")
+    prices, out = "/data/mine.csv.gz", "/data/lost-node"
+    settings = "[train]\nupdates = 15000\n[ensemble]\nseeds = 24\n"
+    cluster.configure(settings, PRICES=prices, OUT=out, ACTORS="4")
+    cluster.open_volume()
+    home = cluster.kubectl("get", "pod", "apex-files", "--output=jsonpath={.spec.nodeName}")
+    cluster.close_volume()
+    away = next(n for each in cluster.items("nodes") if (n := each["metadata"]["name"]) != home)
+    cluster.apply(
+        "kubernetes/scale-out",
+        place("apex-learner", "In", home),
+        prefer("apex-(replay|actor|further-.*)", away),
+        patch("Job", ".*learner", "/spec/template/spec/containers/0/resources/limits/cpu", 1),
+        patch("Job", ".*", "/spec/template/spec/containers/0/resources/requests/cpu", "10m"),
+    )
+    cluster.wait_for_progress(0.1)
+    lost = cluster.items("pods", f"--selector={ROLE}", f"--field-selector=spec.nodeName={away}")
+    assert {"actor", "further-learner"} <= {pod["metadata"]["labels"][ROLE] for pod in lost}
+    run("sh", "-c", stop, "sh", away)
+    try:
+        cluster.kubectl("wait", "--for=condition=Complete", "job/apex-learner", "--timeout=10m")
+        assert len(cluster.items("pods", f"--selector={ROLE}=learner")) == 1
+    finally:
+        run("sh", "-c", start, "sh", away)
+    assert set(cluster.outcomes().values()) == {"Complete"}
+    cluster.fetch_and_compare(out, prices, "--set=train.updates=15000", "--set=ensemble.seeds=24")
 
 
 def test_monitoring(cluster: Cluster) -> None:

@@ -2,7 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
-from support import BUILD, DEMO_PRICES, ROOT, copy_checkout, run
+from support import DEMO_PRICES, ROOT, copy_checkout, run
 
 CONDA_FORGE = ["--override-channels", "--channel", "conda-forge"]
 
@@ -19,8 +19,8 @@ def create_environment(prefix: Path, *arguments: str | Path) -> None:
     run(ROOT / "tools" / "conda", "create", "--yes", "--quiet", "--prefix", prefix, *arguments)
 
 
-def test_cmake_install(tmp_path: Path) -> None:
-    run(ROOT / ".env-build" / "bin" / "cmake", "--install", BUILD, "--prefix", tmp_path / "prefix")
+def test_make_install(tmp_path: Path) -> None:
+    run("make", "install", f"PREFIX={tmp_path}/prefix", cwd=ROOT)
     check_trains(tmp_path / "prefix", tmp_path / "work")
 
 

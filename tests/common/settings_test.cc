@@ -1,7 +1,7 @@
 #include "common/settings.h"
 
+#include "common/addresses.h"
 #include "common/epsilon.h"
-#include "common/role_options.h"
 #include "common/schedule.h"
 #include "tests/support/fixtures.h"
 

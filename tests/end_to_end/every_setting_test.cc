@@ -154,6 +154,51 @@ TEST_P(EverySetting, ChangesAnOutcome) {
 INSTANTIATE_TEST_SUITE_P(, EverySetting, testing::Range<size_t>(0, AllTrials().size()),
                          [](const auto& test) { return AllTrials()[test.param].name; });
 
+// A setting with a flipped sign would change an outcome too.
+TEST(Settings, MoveTheirFiguresTheRightWay) {
+  struct Effect {
+    Strings base;
+    std::string change;
+    std::string figure;
+    int direction;
+  };
+  const Strings future = {"market.point_value=50"};
+  const Strings days = {"market.style=intraday", "features.horizons=[]", "features.window=2",
+                        "features.volatility_window=5"};
+  const Strings pair = {"train.actors=2"};
+  const Strings learning = {"train.updates=1000"};
+  const std::string td_error = "/epochs/1/td_error/mean";
+  for (const auto& [base, change, figure, direction] :
+       std::vector<Effect>{{{}, "market.cost_bps=9", "/test/buy_and_hold/profit", -1},
+                           {{}, "market.capital=2e6", "/test/buy_and_hold/final_equity", 1},
+                           {future, "market.fee=3", "/test/buy_and_hold/profit", -1},
+                           {future, "market.slippage=0.1", "/test/buy_and_hold/profit", -1},
+                           {days, "market.stop_loss=0.01", "/test/long_every_day/volatility", -1},
+                           {{}, "report.risk_free_rate=0.05", "/test/buy_and_hold/sharpe", -1},
+                           {{}, "report.worthwhile_gain=1", "/evidence/worthwhile_gain", 1},
+                           {{}, "split.test_share=0.3", "/test/bars", 1},
+                           {{}, "split.validation_share=0.3", "/walks/0/validation/bars", 1},
+                           {{}, "actor.epsilon=0.9", "/actors/0/random_actions", 1},
+                           {pair, "actor.exponent=1", "/actors/1/random_actions", 1},
+                           {{}, "train.samples_per_insert=2", "/training/transitions", 1},
+                           {{}, "replay.warm_up=0", "/training/transitions", -1},
+                           {{}, "market.cost_bps=50", "/training/discount", 1},
+                           {learning, "train.l1=1", td_error, 1},
+                           {learning, "train.weight_decay=100", td_error, 1},
+                           {learning, "train.learning_rate=0", td_error, 1},
+                           {learning, "train.discount=0", td_error, -1}}) {
+    const Scratch scratch;
+    const fs::path prices = scratch.Write(
+        "p.csv", ToCsv(Synthesize({.bars = 2000, .overnight = 0.2, .interval = kHour})));
+    const nlohmann::json::json_pointer pointer(figure);
+    Strings changed = base;
+    changed.push_back(change);
+    const double before = Train(prices, scratch / "a", Quick(base)).at(pointer);
+    const double after = Train(prices, scratch / "b", Quick(changed)).at(pointer);
+    EXPECT_GT(direction * (after - before), 0) << change;
+  }
+}
+
 TEST(EverySettingList, IsComplete) {
   std::set<std::string> declared;
   for (const std::string_view line : absl::StrSplit(PlainToml({}), '\n', absl::SkipEmpty())) {

@@ -102,6 +102,8 @@ TEST_F(Processes, WhileTheLearnerIsStalledNoQueueGrows) {
     for (const pid_t pid : roles_) {
       int64_t pages = 0;
       std::ifstream(absl::StrCat("/proc/", pid, "/statm")) >> pages >> pages;
+      EXPECT_TRUE(IsAlive(pid));
+      EXPECT_GT(pages, 1000);
       total += pages;
     }
     return total;

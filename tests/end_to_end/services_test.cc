@@ -3,6 +3,7 @@
 
 #include <future>
 
+#include "common/identity.h"
 #include "common/packed.h"
 #include "common/role.h"
 #include "common/transition.h"
@@ -37,8 +38,10 @@ class Services : public testing::Test {
 };
 
 grpc::StatusCode CallByName(const std::shared_ptr<grpc::Channel>& channel,
-                            const std::string& method, const std::string& message) {
+                            const std::string& method, const std::string& message,
+                            const std::map<std::string, std::string>& identity = {}) {
   grpc::ClientContext context;
+  for (const auto& [key, value] : identity) context.AddMetadata(key, value);
   const grpc::Slice slice(message);
   const grpc::ByteBuffer request(&slice, 1);
   grpc::ByteBuffer reply;
@@ -74,10 +77,45 @@ TEST_F(Services, AProcessOfAnotherBuildIsRefused) {
                                      {"replay", "Replay/UpdatePriorities"},
                                      {"replay", "Replay/Insert"},
                                      {"replay", "Replay/Finish"}}) {
-    EXPECT_EQ(CallByName(Reach(role), absl::StrCat("/apex.proto.", method), ""),
+    const std::string name = absl::StrCat("/apex.proto.", method);
+    EXPECT_EQ(CallByName(Reach(role), name, ""), grpc::FAILED_PRECONDITION) << method;
+    EXPECT_EQ(CallByName(Reach(role), name, "", {{"apex-build", "0123456789ab"}}),
               grpc::FAILED_PRECONDITION)
         << method;
   }
+}
+
+TEST_F(Services, APeerWithAnotherVersionOfALibraryIsRefused) {
+  const Process lead(LeadCommand());
+  const auto join = [&](const std::string& library) {
+    return CallByName(Reach("lead"), "/apex.proto.Lead/Join", "",
+                      {{"apex-build", kBuild}, {"apex-library-" + library, "0.1"}});
+  };
+  EXPECT_EQ(join("onednn"), grpc::FAILED_PRECONDITION);
+  EXPECT_EQ(join("libtorch"), grpc::FAILED_PRECONDITION);
+  EXPECT_EQ(join("unheard-of"), grpc::OK);
+}
+
+// It takes the call, and never says that the tables are open.
+class StuckReplay : public proto::Replay::Service {
+  grpc::Status Sample(grpc::ServerContext* context, const proto::SampleRequest*,
+                      grpc::ServerWriter<proto::Batches>*) override {
+    while (!context->IsCancelled()) absl::SleepFor(kTick);
+    return grpc::Status::CANCELLED;
+  }
+};
+
+TEST_F(Services, AReplayServerThatNeverOpensItsTablesEndsTheRun) {
+  StuckReplay stuck;
+  RoleOptions options;
+  options.listen = Address("none");
+  const auto server = Must(Must(Role::Start("test", options)).Serve({&stuck}));
+  Strings command = LeadCommand();
+  command.insert(command.end(), {"--patience", "3"});
+  const Finished finished = Process(command).Wait();
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_THAT(finished.err, HasSubstr("no batches came for 3 s"));
+  StopServing(*server);
 }
 
 TEST_F(Services, TheReplayServerRefusesWhatIsUnsoundAndGoesOnServing) {

@@ -110,6 +110,7 @@ TEST_F(Training, LaterBarsChangeNeitherTheModelNorEarlierDecisions) {
   int runs = 0;
   for (Strings variant : {Strings{"market.fill=close", "features.open_profit=true"},
                           {"market.style=intraday", "features.weeks=3"},
+                          {"train.refit=true"},
                           {"walk.mode=rolling", "walk.train_days=600", "walk.test_days=250"}}) {
     variant.emplace_back("data.jumps=keep");
     variant.push_back("split.test=" + market.bars.Label(1000) + ":");

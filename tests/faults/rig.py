@@ -5,12 +5,14 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = Path(os.environ.get("APEX_PROGRAMS", ROOT / "build" / "bin"))
+TOOLS = Path(sys.executable).parent
 
 
 def sets(settings):

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -5,13 +6,15 @@ import socket
 import ssl
 import subprocess
 import urllib.error
+import urllib.parse
 import urllib.request
 
 import pytest
-from rig import apex, eventually, sets
+from rig import ROOT, TOOLS, apex, end, eventually, sets
 
 SETTINGS = sets(["train.actors=1", "train.updates=400", "ensemble.seeds=2", "network.hidden=[16]"])
 ENDLESS = [*SETTINGS, "--set=train.updates=100000000"]
+needs_promtool = pytest.mark.skipif(not shutil.which("promtool"), reason="needs promtool on PATH")
 
 
 def free_ports(count):
@@ -127,11 +130,11 @@ def test_nothing_listens_beyond_this_machine_without_tls(launch, program, flag):
     assert (role.wait(60), "mutual TLS" in role.log.read_text()) == (2, True)
 
 
-def page(port, path):
+def page(port, path, host="127.0.0.1"):
     """The status and the text."""
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
-        with opener.open(f"http://127.0.0.1:{port}{path}", timeout=30) as response:
+        with opener.open(f"http://{host}:{port}{path}", timeout=30) as response:
             return response.status, response.read().decode()
     except urllib.error.HTTPError as error:
         return error.code, ""
@@ -168,7 +171,94 @@ def test_metrics_move_and_do_not_grow_with_the_population(prices, tmp_path, laun
         assert actor['apex_actor_return{epsilon="0.4"}'] != 0
         assert min(learner[f"apex_learner_{each}"] for each in ("td_error", "gradient_norm")) > 0
         names.append({*learner, *replay, *actor})
-        for role in range(3 if shutil.which("promtool") else 0):
-            own = re.sub(r"(?m)^.*exposer_.*\n", "", page(port + role, "/metrics")[1])
-            subprocess.run(["promtool", "check", "metrics"], input=own, text=True, check=True)
     assert names[0] == names[1]
+
+
+def test_by_default_only_the_owner_can_reach_the_roles(prices, tmp_path, launch, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    replay = launch("apex-replay")
+    eventually(lambda: "listening" in replay.log.read_text())
+    (folder,) = tmp_path.glob("apex-user-*")
+    assert f"listening on unix:{folder}/replay" in replay.log.read_text()
+    assert folder.stat().st_mode & 0o077 == 0
+    second = launch("apex-replay")
+    assert (second.wait(60), "is it in use" in second.log.read_text()) == (1, True)
+    lead = launch("apex-learner", prices, "--out", tmp_path / "run", *SETTINGS)
+    assert [role.wait(60) for role in (launch("apex-actor"), lead, replay)] == [0, 0, 0]
+    folder.chmod(0o777)
+    assert launch("apex-actor").wait(60) == 2
+
+
+def test_a_helper_can_be_asked_to_succeed_when_it_is_dismissed(prices, tmp_path, launch):
+    site = Site(tmp_path, "home")
+    helpers = site.helpers(launch, "--succeed-when-dismissed")
+    run = ["--out", tmp_path / "run", "--set=train.updats=1", "--linger", 3]
+    lead = launch("apex-learner", prices, *run, *site.options)
+    assert [role.wait(60) for role in (lead, *helpers)] == [2, 0, 0]
+    assert launch("apex-actor", "--succeed-when-dismissed", "--tls", tmp_path).wait(60) == 2
+
+
+def test_probes_are_answered_over_ipv6_too(tmp_path, launch):
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6")
+    assert apex("certs", "--out", tmp_path / "tls").returncode == 0
+    port = free_ports(1)
+    nowhere = ["--learner", f"unix:{tmp_path}/none"]
+    launch("apex-actor", *nowhere, "--tls", tmp_path / "tls", "--metrics", f"0.0.0.0:{port}")
+    eventually(lambda: page(port, "/healthz")[0] == 200)
+    assert page(port, "/healthz", "[::1]")[0] == 200
+
+
+@needs_promtool
+def test_every_role_follows_the_conventions_for_metrics(prices, tmp_path, launch):
+    port = free_ports(3)
+    options = ["--out", tmp_path / "run", "--metrics", f"127.0.0.1:{port}"]
+    launch("apex", "train", prices, *options, *ENDLESS)
+    eventually(lambda: series(port).get("apex_learner_loss"))
+    for role in range(3):
+        own = re.sub(r"(?m)^.*exposer_.*\n", "", page(port + role, "/metrics")[1])
+        assert "apex_build_info" in own
+        subprocess.run(["promtool", "check", "metrics"], input=own, text=True, check=True)
+
+
+@needs_promtool
+def test_the_alerts_pass_their_own_tests():
+    subprocess.run(["promtool", "test", "rules", ROOT / "deploy/test/alerts_test.yml"], check=True)
+
+
+def test_prometheus_notices_a_role_that_dies_and_leaves_its_list(prices, tmp_path, launch):
+    port, site = free_ports(4), Site(tmp_path, "home")
+    metrics = [["--metrics", f"127.0.0.1:{port + role}"] for role in range(3)]
+    launch("apex-learner", prices, "--out", tmp_path / "run", *ENDLESS, *site.options, *metrics[0])
+    launch("apex-replay", "--listen", site.replay, *metrics[1])
+    actor = launch("apex-actor", "--learner", site.learner, *metrics[2])
+
+    def list_targets(count):
+        targets = [{"targets": [address for _, address in metrics[:count]]}]
+        (tmp_path / "targets.json").write_text(json.dumps(targets))
+
+    def query(expression):
+        text = page(port + 3, "/api/v1/query?" + urllib.parse.urlencode({"query": expression}))[1]
+        return [each["metric"] for each in json.loads(text)["data"]["result"]] if text else []
+
+    # A file stands in for DNS, and seconds for minutes.
+    rules = (ROOT / "deploy/monitoring/prometheus/alerts.yml").read_text()
+    (tmp_path / "alerts.yml").write_text(
+        rules.replace("for: 1m", "for: 1s").replace(":5s]", ":1s]")
+    )
+    discovery = {"job_name": "apex", "file_sd_configs": [{"files": ["targets.json"]}]}
+    often = {"scrape_interval": "500ms", "evaluation_interval": "500ms"}
+    config = {"global": often, "rule_files": ["alerts.yml"], "scrape_configs": [discovery]}
+    (tmp_path / "prometheus.yml").write_text(json.dumps(config))
+    list_targets(3)
+    files = [f"--config.file={tmp_path}/prometheus.yml", f"--storage.tsdb.path={tmp_path}/data"]
+    launch(TOOLS / "prometheus", *files, f"--web.listen-address=127.0.0.1:{port + 3}")
+    eventually(lambda: len(query("count_over_time(apex_build_info[1m]) > 5")) == 3)
+    assert query("ALERTS") == []
+    end(actor)
+    list_targets(2)
+    eventually(lambda: len(query("up")) == 2)
+    (alert,) = eventually(lambda: query('ALERTS{alertstate="firing"}'))
+    assert (alert["alertname"], alert["role"]) == ("ApexRoleDown", "actor")

@@ -38,7 +38,7 @@ void ModelBody(std::string_view input) {
   Require(model.ok() || absl::IsInvalidArgument(model.status()), "a refusal is for bad input");
   if (!model.ok()) return;
   FormatTime(model->seen_until + model->bar_interval);
-  const absl::StatusOr<Model> again = DecodeModel(EncodeModel(*model));
+  const absl::StatusOr<Model> again = DecodeModel(*EncodeModel(*model));
   Require(again.ok() && EncodeModel(*again) == EncodeModel(*model), "a model survives a rewrite");
 }
 
@@ -148,7 +148,7 @@ std::vector<FuzzTarget> FuzzTargets() {
   model.columns = {{"return", 3}};
   model.ensemble = {{{0, 0}, {1, 1}}, 1, {{Side::kSwing, {0}, std::vector<float>(13)}}};
   model.long_since = {{"A", 5}};
-  const std::string file = EncodeModel(model);
+  const std::string file = *EncodeModel(model);
   Require(DecodeModel(file).ok() && FromProto(TinyPlan()).ok() &&
               GroupTables(ShapeOf(TinyRequest()).value()).Restore(TinyRequest().cut()).ok(),
           "the seeds are accepted");

@@ -68,15 +68,15 @@ Model SmallModel() {
 }
 
 TEST(ModelFile, SurvivesARoundTripWithoutTheRunsDates) {
-  const std::string bytes = EncodeModel(SmallModel());
+  const std::string bytes = Must(EncodeModel(SmallModel()));
   const Model read = Must(DecodeModel(bytes));
-  EXPECT_EQ(EncodeModel(read), bytes);
+  EXPECT_EQ(Must(EncodeModel(read)), bytes);
   EXPECT_EQ(read.ensemble.panels[0].weights, SmallModel().ensemble.panels[0].weights);
   EXPECT_EQ(read.settings.split_test, "");
 }
 
 TEST(ModelFile, EveryCutAndEveryChangedByteIsRefused) {
-  const std::string bytes = EncodeModel(SmallModel());
+  const std::string bytes = Must(EncodeModel(SmallModel()));
   for (size_t i = 0; i < bytes.size(); ++i) {
     std::string changed = bytes;
     changed[i] = static_cast<char>(changed[i] ^ 1);
@@ -86,12 +86,12 @@ TEST(ModelFile, EveryCutAndEveryChangedByteIsRefused) {
 }
 
 TEST(ModelFile, ANewerFormatAndWeightsThatDoNotFitAreRefused) {
-  std::string newer = EncodeModel(SmallModel());
+  std::string newer = Must(EncodeModel(SmallModel()));
   newer[8] = 2;
   EXPECT_THAT(DecodeModel(newer), IsBadInput("format 2, newer"));
   Model model = SmallModel();
   model.ensemble.panels[0].weights.pop_back();
-  EXPECT_THAT(DecodeModel(EncodeModel(model)), IsBadInput("damaged"));
+  EXPECT_THAT(DecodeModel(Must(EncodeModel(model))), IsBadInput("damaged"));
 }
 
 }  // namespace

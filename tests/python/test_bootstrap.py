@@ -27,11 +27,9 @@ def fetch(tmp_path):
 
     def run(served):
         (tmp_path / "releases" / "micromamba-linux-64").write_bytes(served)
-        (tmp_path / "releases" / "micromamba-linux-64.sha256").write_text(
-            hashlib.sha256(PROGRAM).hexdigest()
-        )
         environment = {
             "PATH": str(tmp_path / "bin"),
+            "MICROMAMBA_SHA256": hashlib.sha256(PROGRAM).hexdigest(),
             "APEX_TOOLS": str(tmp_path / "tools"),
             "MICROMAMBA_RELEASES": f"http://127.0.0.1:{server.server_port}",
         }
@@ -51,3 +49,16 @@ def test_a_download_that_does_not_is_thrown_away(fetch, tmp_path):
     done = fetch(PROGRAM + b"# changed\n")
     assert (done.returncode, done.stdout) == (1, "")
     assert list((tmp_path / "tools").iterdir()) == []
+
+
+def test_conda_only_installs_the_pinned_micromamba(fetch, tmp_path):
+    conda = tmp_path / "bin" / "conda"
+    conda.write_text(
+        '#!/bin/sh\necho "$*" >&2\nmkdir -p "$5/bin"\n'
+        'printf \'#!/bin/sh\\necho "installed: $*"\' >"$5/bin/micromamba"\n'
+        'chmod +x "$5/bin/micromamba"\n'
+    )
+    conda.chmod(0o755)
+    done = fetch(b"")
+    assert done.stdout == "installed: info\n"
+    assert "--override-channels --channel conda-forge micromamba=2.9.0=0" in done.stderr

@@ -98,5 +98,28 @@ TEST(Rounds, NothingIsKeptBeyondTheLag) {
   EXPECT_TRUE(absl::IsOutOfRange(server.inbox.Add(PrioritiesOf(0))));
 }
 
+// Blocks have the priorities 1 and 4 in turn, so the two kinds' weights differ by 4^beta.
+TEST(GroupTables, BetaRisesInALineToItsFinalValueByTheMiddleOfTraining) {
+  Settings settings = Small();
+  settings.replay_priority_floor = 1e-9;
+  settings.replay_beta = 0.2;
+  settings.replay_final_beta = 0.7;
+  GroupTables tables({settings, {0}, 1000, 3});
+  int checked = 0;
+  for (int round = 0; round < 50; ++round) {
+    RoundInput input{.round = round, .td_errors = {}, .blocks = {}};
+    for (const float error : {1.0F, 4.0F}) {
+      input.blocks.push_back({std::vector<Transition>(4), std::vector<float>(4, error), {}});
+    }
+    const auto [least, most] =
+        std::ranges::minmax(Must(Unpack<float>(tables.Play(input).weights())));
+    if (least == most) continue;
+    ++checked;
+    EXPECT_NEAR(std::log(most / least) / std::log(4), std::min(0.2 + 0.02 * round, 0.7), 1e-4)
+        << round;
+  }
+  EXPECT_GT(checked, 35);
+}
+
 }  // namespace
 }  // namespace apex

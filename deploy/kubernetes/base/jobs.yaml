@@ -1,10 +1,19 @@
-# ../role adds what the roles share: image, probes, TLS, security and the failure policy.
+# ../role adds what the roles share: image, probes, TLS and security.
 apiVersion: batch/v1
 kind: Job
 metadata:
   name: apex-learner
 spec:
   backoffLimit: 5
+  # Only the lead has a failure policy. With one, a pod is not replaced until it has ended, which a pod
+  # on a dead node never does. That is right for the lead alone, whose volume takes one writer.
+  podFailurePolicy:
+    rules:
+      - action: Ignore
+        onPodConditions: [{type: DisruptionTarget, status: "True"}]
+      # Bad input or settings would only be refused again.
+      - action: FailJob
+        onExitCodes: {operator: In, values: [2]}
   template:
     metadata:
       labels: {app.kubernetes.io/component: learner}

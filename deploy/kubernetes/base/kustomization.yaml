@@ -1,6 +1,6 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-resources: [../volume, jobs.yaml, services.yaml, network-policy.yaml]
+resources: [jobs.yaml, services.yaml, network-policy.yaml]
 components: [../role]
 
 configMapGenerator:

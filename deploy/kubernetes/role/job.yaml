@@ -5,13 +5,6 @@ metadata:
   name: every-role
   labels: {app.kubernetes.io/name: apex-trader}
 spec:
-  podFailurePolicy:
-    rules:
-      - action: Ignore
-        onPodConditions: [{type: DisruptionTarget, status: "True"}]
-      # Bad input or settings would only be refused again.
-      - action: FailJob
-        onExitCodes: {operator: In, values: [2]}
   template:
     metadata:
       labels: {app.kubernetes.io/name: apex-trader}

@@ -3,3 +3,5 @@ kind: Component
 patches:
   - path: job.yaml
     target: {kind: Job}
+  - path: helper.yaml
+    target: {kind: Job, name: "apex-(replay|actor|further-.*)"}

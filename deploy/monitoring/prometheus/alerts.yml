@@ -18,11 +18,17 @@ groups:
           summary: The lead learner went away before the run was finished.
 
       - alert: ApexRoleDown
-        expr: up{job="apex"} == 0 and on () apex_learner_progress_ratio < 1
-        for: 2m
+        # A dead role leaves DNS and takes its series with it, so this counts those that answer. A run
+        # that finished within the window may have had more of them.
+        expr: >-
+          max_over_time(count by (role) (apex_build_info)[10m:5s])
+          > (count by (role) (apex_build_info) or 0 * count by (role) (count_over_time(apex_build_info[10m])))
+          and on () apex_learner_progress_ratio < 1
+          unless on () max_over_time(apex_learner_progress_ratio[10m]) == 1
+        for: 1m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} does not answer."
+          summary: "Fewer {{ $labels.role }} processes answer than before."
 
       - alert: ApexRoleRestarting
         expr: sum by (role) (increase(apex_restarts_total[10m])) > 3

@@ -13,3 +13,7 @@ scrape_configs:
         type: A
         port: 9464
         refresh_interval: 5s
+      - names: [apex-roles]
+        type: AAAA
+        port: 9464
+        refresh_interval: 5s

@@ -1,0 +1,58 @@
+// The installed Abseil is not instrumented, so ThreadSanitizer would not know that its mutexes
+// order anything. These take the place of Abseil's functions, in gRPC too, and tell it.
+#include <dlfcn.h>
+
+#include "absl/synchronization/mutex.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" void __tsan_acquire(void* address);
+extern "C" void __tsan_release(void* address);
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+namespace {
+
+// Abseil's own function of the same name as the one that holds the address `inside`.
+template <typename Signature>
+Signature* Original(void* inside) {
+  Dl_info own{};
+  dladdr(inside, &own);
+  return reinterpret_cast<Signature*>(dlsym(RTLD_NEXT, own.dli_sname));
+}
+
+[[gnu::noinline]] void* Here() { return __builtin_return_address(0); }
+
+}  // namespace
+
+namespace absl {
+ABSL_NAMESPACE_BEGIN
+
+void Mutex::lock() {
+  static auto* const kOriginal = Original<void(Mutex*)>(Here());
+  kOriginal(this);
+  __tsan_acquire(this);
+}
+
+void Mutex::unlock() {
+  static auto* const kOriginal = Original<void(Mutex*)>(Here());
+  __tsan_release(this);
+  kOriginal(this);
+}
+
+bool Mutex::AwaitCommon(const Condition& cond, synchronization_internal::KernelTimeout t) {
+  using Await = bool(Mutex*, const Condition&, synchronization_internal::KernelTimeout);
+  static auto* const kOriginal = Original<Await>(Here());
+  // The condition is tested with the mutex held, by this thread or by one that lets it go.
+  const auto marked = [&] {
+    __tsan_acquire(this);
+    const bool holds = cond.Eval();
+    __tsan_release(this);
+    return holds;
+  };
+  __tsan_release(this);
+  const bool holds = kOriginal(this, Condition(&marked), t);
+  __tsan_acquire(this);
+  return holds;
+}
+
+ABSL_NAMESPACE_END
+}  // namespace absl
