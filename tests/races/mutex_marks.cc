@@ -21,10 +21,25 @@ Signature* Original(void* inside) {
 
 [[gnu::noinline]] void* Here() { return __builtin_return_address(0); }
 
+// A condition is tested with the mutex held, by the waiting thread or by one that unlocks it.
+auto Marked(absl::Mutex* mutex, const absl::Condition& condition) {
+  return [mutex, &condition] {
+    __tsan_acquire(mutex);
+    const bool holds = condition.Eval();
+    __tsan_release(mutex);
+    return holds;
+  };
+}
+
 }  // namespace
 
 namespace absl {
 ABSL_NAMESPACE_BEGIN
+
+#ifdef ABSL_HAVE_THREAD_SANITIZER
+// Instrumented code calls this function, which the installed library does not export.
+void Mutex::Dtor() {}
+#endif
 
 void Mutex::lock() {
   static auto* const kOriginal = Original<void(Mutex*)>(Here());
@@ -41,15 +56,19 @@ void Mutex::unlock() {
 bool Mutex::AwaitCommon(const Condition& cond, synchronization_internal::KernelTimeout t) {
   using Await = bool(Mutex*, const Condition&, synchronization_internal::KernelTimeout);
   static auto* const kOriginal = Original<Await>(Here());
-  // The condition is tested with the mutex held, by this thread or by one that lets it go.
-  const auto marked = [&] {
-    __tsan_acquire(this);
-    const bool holds = cond.Eval();
-    __tsan_release(this);
-    return holds;
-  };
+  const auto marked = Marked(this, cond);
   __tsan_release(this);
   const bool holds = kOriginal(this, Condition(&marked), t);
+  __tsan_acquire(this);
+  return holds;
+}
+
+bool Mutex::LockWhenCommon(const Condition& cond, synchronization_internal::KernelTimeout t,
+                           bool write) {
+  using Lock = bool(Mutex*, const Condition&, synchronization_internal::KernelTimeout, bool);
+  static auto* const kOriginal = Original<Lock>(Here());
+  const auto marked = Marked(this, cond);
+  const bool holds = kOriginal(this, Condition(&marked), t, write);
   __tsan_acquire(this);
   return holds;
 }
