@@ -20,24 +20,27 @@ add_link_options(-Wl,--as-needed)
 include(cmake/dependencies.cmake)
 include(cmake/sanitizers.cmake)
 
-# Each folder is one library, and what it links is what it may use.
+# A library is the sources that match SOURCES, in its folder and below, but for programs' main.cc
+# and for the folder EXCEPT. tools/check-layers says which library may use which.
 function(apex_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
-  add_library(${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCEPT" "SOURCES;GENERATED;PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${arg_SOURCES})
+  list(FILTER sources EXCLUDE REGEX "main\\.cc$|^${arg_EXCEPT}/")
+  add_library(${name} STATIC ${sources} ${arg_GENERATED})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
 add_custom_target(programs)
 add_custom_target(generated)
-function(apex_program name)
-  add_executable(${name} main.cc)
+function(apex_program name main)
+  add_executable(${name} ${main})
   target_link_libraries(${name} PRIVATE ${ARGN} ${APEX_PROGRAM_EXTRAS})
   add_dependencies(programs ${name})
   install(TARGETS ${name})
 endfunction()
 
-set(APEX_FOLDERS proto common market model replay_server actor evaluation learner cli)
+set(APEX_FOLDERS proto common market rl model replay_server actor evaluation learner experiment cli)
 foreach(folder IN LISTS APEX_FOLDERS)
   add_subdirectory(${folder})
 endforeach()

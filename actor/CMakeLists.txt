@@ -1,2 +1,2 @@
-apex_library(apex_actor SOURCES actor.cc block_maker.cc n_step.cc player.cc PUBLIC apex_model)
-apex_program(apex-actor apex_actor)
+apex_library(apex_actor SOURCES *.cc PUBLIC apex_model apex_plan apex_rpc)
+apex_program(apex-actor main.cc apex_actor)

@@ -5,10 +5,10 @@
 #include "absl/cleanup/cleanup.h"
 #include "actor/player.h"
 #include "common/log.h"
-#include "common/role.h"
-#include "market/plan_message.h"
+#include "common/rpc/role.h"
 #include "proto/parameters.grpc.pb.h"
 #include "proto/replay.grpc.pb.h"
+#include "rl/plan/plan_message.h"
 
 namespace apex {
 namespace {

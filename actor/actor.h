@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "common/role_options.h"
+#include "common/rpc/role_options.h"
 
 namespace apex {
 

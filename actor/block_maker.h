@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "actor/n_step.h"
-#include "market/plan.h"
-#include "market/simulator.h"
+#include "market/trading/simulator.h"
 #include "model/q_function.h"
+#include "rl/plan/plan.h"
 
 namespace apex {
 

@@ -1,7 +1,7 @@
 #include "actor/actor.h"
 #include "common/identity.h"
 #include "common/program.h"
-#include "common/role.h"
+#include "common/rpc/role.h"
 #include "model/cpu_product.h"
 
 namespace apex {

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "common/transition.h"
-#include "market/feature_table.h"
+#include "market/features/feature_table.h"
+#include "rl/transition.h"
 
 namespace apex {
 

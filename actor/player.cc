@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-#include "common/epsilon.h"
 #include "common/log.h"
-#include "common/packed.h"
+#include "common/storage/packed.h"
+#include "rl/epsilon.h"
 
 namespace apex {
 namespace {

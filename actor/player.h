@@ -6,7 +6,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "actor/block_maker.h"
-#include "common/metrics.h"
+#include "common/rpc/metrics.h"
 #include "proto/parameters.pb.h"
 #include "proto/replay.pb.h"
 

@@ -2,7 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include "actor/player.h"
-#include "common/packed.h"
+#include "common/storage/packed.h"
 #include "market/synth.h"
 #include "model/ensemble.h"
 

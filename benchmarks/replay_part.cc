@@ -6,12 +6,12 @@
 #include <fstream>
 
 #include "common/machine.h"
-#include "common/packed.h"
 #include "common/random.h"
-#include "common/role.h"
-#include "common/schedule.h"
-#include "common/transition.h"
+#include "common/rpc/role.h"
+#include "common/storage/packed.h"
 #include "replay_server/replay_service.h"
+#include "rl/schedule.h"
+#include "rl/transition.h"
 
 namespace apex {
 namespace {

@@ -1,6 +1,3 @@
-apex_library(apex_cli
-  SOURCES backtest.cc certs.cc children.cc export.cc inspect.cc signal.cc supervisor.cc synth.cc
-          train.cc
-  PUBLIC apex_evaluation
-  PRIVATE OpenSSL::Crypto)
-apex_program(apex apex_cli)
+apex_library(apex_cli SOURCES *.cc PUBLIC apex_experiment apex_rpc PRIVATE OpenSSL::Crypto)
+apex_program(apex main.cc apex_cli)
+apex_program(apex-learner learner/main.cc apex_training)

@@ -2,12 +2,12 @@
 #include <iostream>
 
 #include "cli/commands.h"
-#include "common/files.h"
-#include "evaluation/baselines.h"
-#include "evaluation/model_use.h"
-#include "evaluation/results.h"
-#include "evaluation/votes_file.h"
-#include "market/features.h"
+#include "common/storage/files.h"
+#include "evaluation/backtest/baselines.h"
+#include "evaluation/ensemble/votes_file.h"
+#include "experiment/model_use.h"
+#include "experiment/results.h"
+#include "market/features/features.h"
 #include "model/q_function.h"
 
 namespace apex {

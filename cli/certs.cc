@@ -7,9 +7,9 @@
 #include <iostream>
 
 #include "cli/commands.h"
-#include "common/files.h"
 #include "common/machine.h"
-#include "common/role_options.h"
+#include "common/rpc/role_options.h"
+#include "common/storage/files.h"
 
 namespace apex {
 namespace {

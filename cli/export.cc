@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "cli/commands.h"
-#include "common/files.h"
+#include "common/storage/files.h"
 #include "model/onnx_export.h"
 
 namespace apex {

@@ -5,10 +5,10 @@
 #include "absl/strings/str_join.h"
 #include "cli/commands.h"
 #include "common/text.h"
-#include "evaluation/summary.h"
+#include "evaluation/report/summary.h"
 #include "market/checks/faults.h"
 #include "market/checks/suspicions.h"
-#include "market/features.h"
+#include "market/features/features.h"
 #include "market/price_file.h"
 
 namespace apex {

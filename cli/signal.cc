@@ -1,11 +1,11 @@
 // `apex signal` says what a model would do after a file's last bar.
-#include "evaluation/signal.h"
+#include "experiment/signal.h"
 
 #include <iostream>
 
 #include "cli/commands.h"
-#include "evaluation/model_use.h"
-#include "evaluation/signal_text.h"
+#include "evaluation/report/signal_text.h"
+#include "experiment/model_use.h"
 #include "model/q_function.h"
 
 namespace apex {

@@ -7,8 +7,8 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "cli/children.h"
-#include "common/files.h"
-#include "common/folder_lock.h"
+#include "common/storage/files.h"
+#include "common/storage/folder_lock.h"
 
 namespace apex {
 namespace {

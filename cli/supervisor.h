@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "common/addresses.h"
-#include "common/settings.h"
+#include "common/rpc/addresses.h"
+#include "common/settings/settings.h"
 
 namespace apex {
 

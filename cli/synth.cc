@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "cli/commands.h"
-#include "common/files.h"
+#include "common/storage/files.h"
 
 namespace apex {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "cli/commands.h"
 #include "cli/supervisor.h"
-#include "common/epsilon.h"
-#include "common/files.h"
-#include "common/folder_lock.h"
+#include "common/storage/files.h"
+#include "common/storage/folder_lock.h"
+#include "rl/epsilon.h"
 
 namespace apex {
 namespace {

@@ -13,10 +13,13 @@ add_custom_command(OUTPUT build_id.cc
   VERBATIM)
 
 apex_library(apex_common
-  SOURCES addresses.cc build_id.cc epsilon.cc files.cc folder_lock.cc log.cc machine.cc metrics.cc program.cc role.cc
-          role_options.cc rpc.cc sealed.cc settings.cc settings_check.cc time.cc
-  PUBLIC apex_proto CLI11::CLI11 prometheus-cpp::core absl::cleanup absl::crc32c absl::flat_hash_map
-         absl::absl_log absl::status absl::status_macros absl::statusor absl::str_format
-         absl::strings absl::synchronization absl::time
-  PRIVATE toml gRPC::grpc++_reflection prometheus-cpp::pull absl::log_globals absl::log_initialize
-          absl::log_sink_registry)
+  SOURCES *.cc EXCEPT rpc GENERATED build_id.cc
+  PUBLIC apex_proto CLI11::CLI11 absl::cleanup absl::crc32c absl::flat_hash_map absl::absl_log
+         absl::status absl::status_macros absl::statusor absl::str_format absl::strings
+         absl::synchronization absl::time
+  PRIVATE toml absl::log_globals absl::log_initialize absl::log_sink_registry)
+
+apex_library(apex_rpc
+  SOURCES rpc/*.cc
+  PUBLIC apex_common apex_services prometheus-cpp::core
+  PRIVATE gRPC::grpc++_reflection prometheus-cpp::pull absl::log_sink_registry)

@@ -5,8 +5,8 @@
 
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
-#include "common/files.h"
 #include "common/identity.h"
+#include "common/storage/files.h"
 #include "common/text.h"
 
 namespace apex {

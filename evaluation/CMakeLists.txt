@@ -10,9 +10,6 @@ add_custom_command(OUTPUT assets.o
   VERBATIM)
 
 apex_library(apex_evaluation
-  SOURCES backtest.cc baselines.cc charts.cc csv_files.cc look_ahead.cc looks.cc market_print.cc
-          measures.cc model_use.cc network_votes.cc out_of_sample.cc portfolio.cc random_baseline.cc
-          report.cc results.cc rule_choice.cc signal.cc signal_text.cc significance.cc statistics.cc
-          stress.cc summary_parts.cc tables.cc timing.cc verdict.cc votes_file.cc voting.cc assets.o
-  PUBLIC apex_model nlohmann_json::nlohmann_json
+  SOURCES *.cc GENERATED assets.o
+  PUBLIC apex_model apex_plan nlohmann_json::nlohmann_json
   PRIVATE pantor::inja)

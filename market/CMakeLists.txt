@@ -3,9 +3,8 @@ find_library(TA_LIBRARY ta-lib REQUIRED)
 find_package(libzip CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 apex_library(apex_market
-  SOURCES ${sources}
+  SOURCES *.cc
   PUBLIC apex_common
   PRIVATE Arrow::arrow_shared Parquet::parquet_shared ICU::uc absl::absl_check ${TA_LIBRARY}
           libzip::zip pugixml::pugixml nlohmann_json::nlohmann_json)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "market/checks/untradable.h"
-#include "market/features.h"
+#include "market/features/features.h"
 #include "market/trading_days.h"
 
 namespace apex {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/settings.h"
+#include "common/settings/settings.h"
 #include "market/bars.h"
 #include "market/checks/opens.h"
 #include "market/market_table.h"

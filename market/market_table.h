@@ -1,8 +1,8 @@
 // All that trading needs of a market: prices and features, row by row.
 #pragma once
 
-#include "market/feature_table.h"
-#include "market/prices.h"
+#include "market/features/feature_table.h"
+#include "market/trading/prices.h"
 
 namespace apex {
 

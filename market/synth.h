@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/choices.h"
+#include "common/settings/choices.h"
 #include "market/bars.h"
 
 namespace apex {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "market/actions.h"
-#include "market/feature_table.h"
+#include "market/features/feature_table.h"
+#include "market/trading/action_space.h"
 #include "model/network_shape.h"
 
 namespace apex {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "common/files.h"
 #include "common/finite.h"
-#include "common/packed.h"
-#include "common/sealed.h"
-#include "common/serialize.h"
+#include "common/storage/files.h"
+#include "common/storage/packed.h"
+#include "common/storage/sealed.h"
+#include "common/storage/serialize.h"
 #include "proto/model.pb.h"
 
 namespace apex {

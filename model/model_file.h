@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "common/settings.h"
+#include "common/settings/settings.h"
 #include "model/ensemble.h"
 
 namespace apex {

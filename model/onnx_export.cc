@@ -6,9 +6,9 @@
 #include <iterator>
 
 #include "absl/strings/str_join.h"
-#include "common/packed.h"
-#include "common/serialize.h"
-#include "common/voting_rule.h"
+#include "common/storage/packed.h"
+#include "common/storage/serialize.h"
+#include "model/voting_rule.h"
 
 namespace apex {
 namespace {

@@ -1,4 +1,2 @@
-apex_library(apex_replay
-  SOURCES group_replay.cc replay_service.cc replay_table.cc sum_tree.cc
-  PUBLIC apex_common)
-apex_program(apex-replay apex_replay)
+apex_library(apex_replay SOURCES *.cc PUBLIC apex_rl apex_rpc)
+apex_program(apex-replay main.cc apex_replay)

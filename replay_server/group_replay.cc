@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/machine.h"
-#include "common/packed.h"
+#include "common/storage/packed.h"
 
 namespace apex {
 namespace {

@@ -9,9 +9,9 @@
 #include <map>
 #include <vector>
 
-#include "common/schedule.h"
 #include "proto/replay.pb.h"
 #include "replay_server/replay_table.h"
+#include "rl/schedule.h"
 
 namespace apex {
 

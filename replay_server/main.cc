@@ -1,6 +1,6 @@
 #include "common/log.h"
 #include "common/program.h"
-#include "common/role.h"
+#include "common/rpc/role.h"
 #include "replay_server/replay_service.h"
 
 namespace apex {

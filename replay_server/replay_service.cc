@@ -4,8 +4,8 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "common/log.h"
-#include "common/metrics.h"
-#include "common/rpc.h"
+#include "common/rpc/metrics.h"
+#include "common/rpc/rpc.h"
 #include "replay_server/group_replay.h"
 
 namespace apex {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "common/random.h"
-#include "common/transition.h"
 #include "replay_server/sum_tree.h"
+#include "rl/transition.h"
 
 namespace apex {
 

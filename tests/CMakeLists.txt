@@ -2,14 +2,14 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 apex_library(test_support
-  SOURCES support/fixtures.cc support/process.cc
-  PUBLIC apex_market GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
+  SOURCES support/*.cc
+  PUBLIC apex_plan GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" PROGRAM_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # One program for each folder. Tests need no optimizing, and build faster without.
 function(apex_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   add_executable(${folder}_tests ${sources})
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_options(${folder}_tests PRIVATE -O0)
@@ -19,12 +19,13 @@ endfunction()
 
 apex_tests(common)
 apex_tests(market Parquet::parquet_shared)
+apex_tests(rl)
 apex_tests(replay_server apex_replay)
 apex_tests(model apex_model)
 apex_tests(actor apex_actor)
 apex_tests(learner apex_learner apex_actor apex_replay)
 apex_tests(evaluation apex_evaluation)
-apex_tests(end_to_end)
+apex_tests(end_to_end apex_rpc)
 add_dependencies(end_to_end_tests programs)
 
 # These hold the programs against Python oracles and a real browser.

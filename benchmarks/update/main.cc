@@ -10,8 +10,8 @@
 #include <chrono>
 #include <cstdio>
 
-#include "learner/dqn_update.h"
-#include "learner/step_graph.h"
+#include "learner/update/dqn_update.h"
+#include "learner/update/step_graph.h"
 
 namespace apex {
 namespace {

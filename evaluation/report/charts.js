@@ -1,4 +1,4 @@
-// Draws `data`, which evaluation/charts.cc and report.cc make.
+// Draws `data`, which evaluation/report/charts.cc and report.cc make.
 const COLORS = {
   strategy: "#1565c0", buy_and_hold: "#37474f", long_every_day: "#8e24aa", moving_average: "#ef6c00",
   random_timing: "#26a69a", cash: "#b0bec5",

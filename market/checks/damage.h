@@ -2,7 +2,7 @@
 // mended.
 #pragma once
 
-#include "common/settings.h"
+#include "common/settings/settings.h"
 #include "market/raw_series.h"
 
 namespace apex {

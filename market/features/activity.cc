@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "market/features.h"
+#include "market/features/features.h"
 #include "market/features/series.h"
 
 namespace apex {

@@ -1,7 +1,7 @@
 // How busy the market is: features.volatility, features.range and features.volume.
 #pragma once
 
-#include "market/feature_table.h"
+#include "market/features/feature_table.h"
 
 namespace apex {
 

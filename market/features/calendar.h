@@ -1,7 +1,7 @@
 // Where a bar stands in the day, the week, the month and the year: features.calendar.
 #pragma once
 
-#include "market/feature_table.h"
+#include "market/features/feature_table.h"
 
 namespace apex {
 

@@ -5,7 +5,7 @@
 // of the user's prices goes into that trial.
 #pragma once
 
-#include "market/feature_table.h"
+#include "market/features/feature_table.h"
 
 namespace apex {
 

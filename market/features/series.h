@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "market/feature_table.h"
+#include "market/features/feature_table.h"
 
 namespace apex {
 

@@ -13,7 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/spelling.h"
+#include "common/settings/spelling.h"
 
 namespace apex {
 namespace {

@@ -1,7 +1,7 @@
 // The user's own columns as features: features.columns.
 #pragma once
 
-#include "market/feature_table.h"
+#include "market/features/feature_table.h"
 
 namespace apex {
 

@@ -1,7 +1,7 @@
 // Whether a file writes decimal points or decimal commas.
 #pragma once
 
-#include "market/reader/layout.h"
+#include "market/reader/layout/layout.h"
 #include "market/reader/time_column.h"
 
 namespace apex {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "common/choices.h"
+#include "common/settings/choices.h"
 
 namespace apex {
 

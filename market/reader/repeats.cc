@@ -4,7 +4,7 @@
 #include <map>
 
 #include "common/text.h"
-#include "market/reader/header.h"
+#include "market/reader/layout/header.h"
 
 namespace apex {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "market/raw_series.h"
-#include "market/reader/layout.h"
+#include "market/reader/layout/layout.h"
 #include "market/reader/time_column.h"
 
 namespace apex {

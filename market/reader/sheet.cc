@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "common/files.h"
+#include "common/storage/files.h"
 #include "common/text.h"
 #include "market/reader/formats/formats.h"
 #include "market/reader/formats/workbook.h"

@@ -7,7 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
-#include "common/choices.h"
+#include "common/settings/choices.h"
 
 namespace apex {
 namespace {

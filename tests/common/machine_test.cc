@@ -1,6 +1,6 @@
 #include "common/machine.h"
 
-#include "common/serialize.h"
+#include "common/storage/serialize.h"
 #include "tests/support/fixtures.h"
 
 namespace apex {

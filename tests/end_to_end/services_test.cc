@@ -4,12 +4,12 @@
 #include <future>
 
 #include "common/identity.h"
-#include "common/packed.h"
-#include "common/role.h"
-#include "common/transition.h"
-#include "proto/lead.grpc.pb.h"
+#include "common/rpc/role.h"
+#include "common/storage/packed.h"
+#include "proto/coordinator.grpc.pb.h"
 #include "proto/parameters.grpc.pb.h"
 #include "proto/replay.grpc.pb.h"
+#include "rl/transition.h"
 #include "tests/support/process.h"
 
 namespace apex {

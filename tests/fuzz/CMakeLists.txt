@@ -33,7 +33,7 @@ find_package(pugixml CONFIG REQUIRED)
 apex_fuzzer(reader RUNS 2000 SOURCES ${reader} market/bars.cc market/price_file.cc
   LINK Arrow::arrow_shared Parquet::parquet_shared ICU::uc libzip::zip pugixml::pugixml)
 apex_fuzzer(messages RUNS 1500
-  SOURCES common/sealed.cc learner/group_result.cc market/feature_table.cc market/plan_message.cc
-          market/simulator.cc model/model_file.cc model/network_shape.cc replay_server/group_replay.cc
+  SOURCES common/storage/sealed.cc learner/update/group_result.cc market/features/feature_table.cc rl/plan/plan_message.cc
+          market/trading/simulator.cc model/model_file.cc model/network_shape.cc replay_server/group_replay.cc
           replay_server/replay_table.cc replay_server/sum_tree.cc
-  LINK apex_model absl::log_globals)
+  LINK apex_model apex_plan absl::log_globals)

@@ -11,9 +11,9 @@
 #include <iostream>
 #include <utility>
 
-#include "common/files.h"
 #include "common/program.h"
 #include "common/random.h"
+#include "common/storage/files.h"
 
 namespace apex {
 namespace {

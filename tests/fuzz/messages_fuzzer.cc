@@ -2,13 +2,13 @@
 // used, so that the sanitizers see any read that it should have ruled out.
 #include "absl/log/globals.h"
 #include "common/finite.h"
-#include "common/packed.h"
-#include "common/sealed.h"
-#include "learner/group_result.h"
-#include "market/plan_message.h"
-#include "market/simulator.h"
+#include "common/storage/packed.h"
+#include "common/storage/sealed.h"
+#include "learner/update/group_result.h"
+#include "market/trading/simulator.h"
 #include "model/model_file.h"
 #include "replay_server/group_replay.h"
+#include "rl/plan/plan_message.h"
 #include "tests/fuzz/engine.h"
 
 namespace apex {

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "market/checks/faults.h"
 #include "market/price_file.h"
-#include "market/reader/column_names.h"
+#include "market/reader/layout/column_names.h"
 #include "market/reader/number_text.h"
 #include "market/reader/time_text.h"
 #include "tests/fuzz/engine.h"

@@ -1,6 +1,6 @@
 #include "market/universe.h"
 
-#include "market/plan_message.h"
+#include "rl/plan/plan_message.h"
 #include "tests/support/fixtures.h"
 
 namespace apex {

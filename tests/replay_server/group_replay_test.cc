@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "common/packed.h"
+#include "common/storage/packed.h"
 #include "tests/support/fixtures.h"
 
 namespace apex {

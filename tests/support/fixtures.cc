@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "common/files.h"
+#include "common/storage/files.h"
 
 namespace apex {
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "market/plan.h"
 #include "market/synth.h"
+#include "rl/plan/plan.h"
 
 namespace apex {
 

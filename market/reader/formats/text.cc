@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "market/reader/column_names.h"
 #include "market/reader/formats/formats.h"
 #include "market/reader/formats/text_rows.h"
+#include "market/reader/layout/column_names.h"
+#include "market/reader/layout/tickers.h"
 #include "market/reader/number_text.h"
-#include "market/reader/tickers.h"
 #include "market/reader/time_text.h"
 
 namespace apex {

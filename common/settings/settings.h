@@ -1,0 +1,47 @@
+// A run's settings. They are declared in settings.inc.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/settings/choices.h"
+#include "common/status.h"
+
+namespace apex {
+
+using Ints = std::vector<int>;
+using Strings = std::vector<std::string>;
+
+struct Settings {
+#define APEX_SETTING(section, key, Type, initial, range, help) \
+  Type section##_##key = initial;  // NOLINT(bugprone-macro-parentheses)
+#include "common/settings/settings.inc"
+#undef APEX_SETTING
+
+  bool operator==(const Settings&) const = default;
+};
+
+inline bool Accepts(const Settings& settings, Damage damage) {
+  return std::ranges::count(settings.data_accept, damage) > 0;
+}
+
+// Overrides those settings that the TOML text names. `origin` names the text in errors.
+absl::Status ApplyToml(std::string_view toml, std::string_view origin, Settings& settings);
+
+// Overrides one setting from "section.key=value", where strings need no quotes.
+absl::Status ApplyAssignment(std::string_view assignment, Settings& settings);
+
+// Refuses combinations that contradict each other or that would have no effect.
+absl::Status CheckSettings(const Settings& settings);
+
+// Every setting with its help, as TOML that ApplyToml reads back exactly.
+std::string CommentedToml(const Settings& settings);
+
+// The same without comments, and only the sections or keys named; all of them if none is.
+std::string PlainToml(const Settings& settings, std::span<const std::string_view> only = {});
+
+}  // namespace apex

@@ -1,0 +1,32 @@
+#include "evaluation/ensemble/voting.h"
+
+namespace apex {
+
+Tally Count(std::span<const int8_t> choices) {
+  Tally tally;
+  for (const int8_t choice : choices) {
+    tally.longs += choice == 1 ? 1 : 0;
+    tally.shorts += choice == -1 ? 1 : 0;
+    tally.voters += choice == kAbsent ? 0 : 1;
+  }
+  return tally;
+}
+
+int Decide(Style style, VotingRule rule, const Ballot& ballot, int position) {
+  const auto carries = [&](int votes, int voters) {
+    return Carries(votes, voters, rule.threshold) ? 1 : 0;
+  };
+  const Tally& full = ballot.full;
+  if (style == Style::kSwing) {
+    return position == 0 ? carries(full.longs, full.voters)
+                         : 1 - carries(full.voters - full.longs, full.voters);
+  }
+  if (rule.kind == Kind::kFull)
+    return carries(full.longs, full.voters) - carries(full.shorts, full.voters);
+  const int go_long = carries(ballot.only_long.longs, ballot.only_long.voters);
+  const int go_short = carries(ballot.only_short.shorts, ballot.only_short.voters);
+  return (rule.kind == Kind::kOnlyShort ? 0 : go_long) -
+         (rule.kind == Kind::kOnlyLong ? 0 : go_short);
+}
+
+}  // namespace apex

@@ -1,0 +1,67 @@
+#include "experiment/model_use.h"
+
+#include <algorithm>
+
+#include "common/settings/difference.h"
+
+namespace apex {
+namespace {
+
+constexpr auto kBuiltIn = Names("market.style", "features", "network", "train", "ensemble.seeds",
+                                "ensemble.snapshots", "ensemble.full");
+
+absl::Status CheckUnchanged(const Settings& stored, const Settings& given) {
+  const auto difference = FirstDifference(stored, given, kBuiltIn);
+  if (!difference) return absl::OkStatus();
+  return BadInput("the model was trained with ", difference->first,
+                  ", and that cannot be changed afterwards");
+}
+
+}  // namespace
+
+absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& settings,
+                                          Model& model) {
+  ABSL_RETURN_IF_ERROR(CheckUnchanged(model.settings, settings));
+  model.settings = settings;
+  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(prices, settings));
+  // One of the files that the model was trained on goes by the same name when it comes alone.
+  const auto at_next_close = [&](const std::string& symbol) {
+    return std::ranges::count(model.next_close_symbols, symbol) > 0;
+  };
+  if (const std::string own = NameOfFile(prices.front());
+      series.front().symbol.empty() && (model.long_since.contains(own) || at_next_close(own))) {
+    series.front().symbol = own;
+  }
+  const Bars& longest = *std::ranges::max_element(series, {}, &Bars::size);
+  const std::string name = series.size() == 1 ? prices.front().string() : longest.symbol;
+  constexpr int kRecentBars = 500;
+  const Time interval =
+      TypicalInterval(longest, {std::max(0, longest.size() - kRecentBars), longest.size()});
+  if (longest.size() > 5 && !SameFrequency(interval, model.bar_interval)) {
+    return BadInput(name, " has bars ", FormatInterval(interval), " apart, but the model ",
+                    "was trained on bars ", FormatInterval(model.bar_interval), " apart");
+  }
+  ABSL_ASSIGN_OR_RETURN(Universe universe, MakeUniverse(std::move(series), model.settings));
+  for (Market& market : universe.markets) {
+    if (!settings.market_fill && at_next_close(market.bars.symbol)) market.FillAtNextClose();
+  }
+  const Market& market = *std::ranges::max_element(
+      universe.markets, {}, [](const Market& each) { return each.bars.size(); });
+  if (ColumnsOf(market.features) != model.columns)
+    return BadInput("the model's settings do not give the features that it lists");
+  if (market.features.first_row >= market.bars.size()) {
+    return BadInput(name, " has too short a history: ", market.bars.size(),
+                    settings.market_style == Style::kSwing ? " bars" : " days",
+                    ", where the model's features need at least ", market.features.first_row + 1);
+  }
+  return universe;
+}
+
+Time StampUnit(const Model& model) { return IsDailyOrLonger(model.bar_interval) ? kDay : 1; }
+
+int LastSeenRow(const Bars& bars, const Model& model) {
+  const Time unit = StampUnit(model);
+  return bars.RowAt(FloorTo(model.seen_until, unit) + unit) - 1;
+}
+
+}  // namespace apex

@@ -1,0 +1,125 @@
+#include "experiment/training/experiment.h"
+
+#include "absl/strings/str_format.h"
+#include "common/machine.h"
+#include "common/storage/packed.h"
+#include "common/storage/serialize.h"
+#include "model/ensemble.h"
+#include "rl/schedule.h"
+
+namespace apex {
+namespace {
+
+double TableBytes(const Plan& plan) {
+  size_t bytes = 0;
+  for (const auto column : kPriceColumns) bytes += BytesOf(plan.prices.*column).size();
+  for (const FeatureColumn& column : plan.features.columns) {
+    bytes += BytesOf(column.values).size() + BytesOf(column.newest).size();
+  }
+  return static_cast<double>(bytes);
+}
+
+absl::Status CheckModelSize(const Settings& settings, int market_inputs) {
+  double bytes = 0;
+  for (const Side side : SidesOf(settings)) {
+    bytes += static_cast<double>(ShapeOf(settings, market_inputs, side).Size()) * sizeof(float) *
+             settings.ensemble_seeds * SnapshotsPerSeed(settings);
+  }
+  constexpr double kRestOfTheFile = 0x1p24;
+  if (bytes + kRestOfTheFile <= kLargestMessage) return absl::OkStatus();
+  return BadInput(absl::StrFormat(
+      "these settings give a model of %.1f GiB, and the limit is 2; lower network.hidden or "
+      "ensemble.seeds%s",
+      bytes / 0x1p30,
+      settings.ensemble_snapshots == Snapshots::kAll ? ", or keep fewer snapshots by train.epochs"
+                                                     : ""));
+}
+
+// A lower bound on what the roles hold at once, if they share this machine.
+absl::Status CheckMemory(const Settings& s, int market_inputs, size_t walks, double table_bytes) {
+  const std::vector<Side> sides = SidesOf(s);
+  const NetworkShape shape = ShapeOf(s, market_inputs, sides.back());
+  const auto weights = static_cast<double>(shape.Size());
+  double row = shape.inputs;
+  for (const int width : shape.hidden) row += width;
+  const Schedule schedule(s);
+  const double agents = static_cast<double>(walks * sides.size()) * s.ensemble_seeds;
+  const double group = std::min<double>(agents, s.train_group_size);
+  const double training = std::min(agents, group * UsableCores());
+  const double stored = schedule.TableSize();
+  const double floats =
+      training * ((8 + s.train_lag) * weights + 4 * row * s.train_batch_size + 10 * stored +
+                  30.0 * schedule.UpdatesIn(0) * s.train_batch_size + 10.0 * s.replay_warm_up) +
+      s.train_actors * group * (2 * weights + (row + 24.0 * s.actor_steps) * s.actor_lanes) +
+      static_cast<double>(sides.size()) * s.ensemble_seeds * SnapshotsPerSeed(s) *
+          (3 * weights + 64 * row);
+  const double bytes = floats * sizeof(float) + (1 + s.train_actors) * table_bytes;
+  const double memory = UsableMemory();
+  const double largest_message =
+      std::max({table_bytes, 32 * group * schedule.UpdatesIn(0) * s.train_batch_size,
+                32 * group * static_cast<double>(schedule.block_size()),
+                4 * group * weights * SnapshotsPerSeed(s)});
+  if (bytes <= memory && largest_message > kLargestCut) {
+    return BadInput(absl::StrFormat(
+        "these prices and settings need a message of %.1f GiB, and the limit is %.1f; %s",
+        largest_message / 0x1p30, kLargestCut / 0x1p30,
+        largest_message == table_bytes ? "train on fewer bars or features"
+                                       : "lower train.group_size"));
+  }
+  if (bytes <= memory) return absl::OkStatus();
+  return BadInput(
+      absl::StrFormat("these settings need at least %.1f GiB of memory, and this machine has %.1f; "
+                      "lower network.hidden, train.actors, "
+                      "train.group_size, train.batch_size, ensemble.seeds or replay.capacity",
+                      bytes / 0x1p30, memory / 0x1p30));
+}
+
+}  // namespace
+
+absl::StatusOr<Study> PrepareStudy(std::vector<Bars> series, Settings settings) {
+  Study study;
+  ABSL_ASSIGN_OR_RETURN(study.universe, MakeUniverse(std::move(series), settings));
+  Universe& universe = study.universe;
+  const Bars& calendar = universe.calendar;
+  ABSL_ASSIGN_OR_RETURN(study.walks, PlanWalks(calendar, universe.FirstDate(), settings));
+  if (settings.train_refit)
+    study.walks.push_back(RefitWalk(calendar, study.walks.back(), settings));
+  const int inputs = universe.markets.front().features.Width();
+  ABSL_RETURN_IF_ERROR(CheckMemory(settings, inputs, study.walks.size(), 0));
+  ABSL_RETURN_IF_ERROR(CheckModelSize(settings, inputs));
+
+  std::vector<Span> used;
+  for (const Walk& walk : study.walks) {
+    used.insert(used.end(), {{walk.train.begin, walk.validation.end}, walk.test});
+  }
+  ABSL_RETURN_IF_ERROR(CheckDates(universe, used, settings, true));
+  const Span before_test{study.walks.front().train.begin, study.walks.front().validation.end};
+  study.fill = SettleFill(universe, before_test, settings);
+  const auto rows_of = [&](const Market& market) {
+    return universe.RowsOn(market, before_test, 0);
+  };
+  for (const Market& market : universe.markets) {
+    ABSL_RETURN_IF_ERROR(
+        universe.About(market, CheckOpensToLearn(market, rows_of(market), settings)));
+  }
+  const Market& longest = *std::ranges::max_element(
+      universe.markets, {}, [&](const Market& market) { return rows_of(market).size(); });
+  study.bar_interval = settings.market_style == Style::kSwing
+                           ? TypicalInterval(longest.bars, rows_of(longest))
+                           : longest.file_interval;
+
+  ABSL_ASSIGN_OR_RETURN(Plan plan, MakePlan(universe, study.walks, settings));
+  ABSL_RETURN_IF_ERROR(CheckMemory(settings, inputs, study.walks.size(), TableBytes(plan)));
+  study.plan = std::make_shared<const Plan>(std::move(plan));
+  return study;
+}
+
+absl::StatusOr<Portfolio> PortfolioOf(const Study& study) {
+  const Settings& settings = study.plan->settings;
+  const size_t tested = study.walks.size() - (settings.train_refit ? 1 : 0);
+  return Portfolio::Make(study.universe,
+                         {study.walks.front().test.begin, study.walks[tested - 1].test.end},
+                         settings, true);
+}
+
+}  // namespace apex

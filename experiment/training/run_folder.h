@@ -1,0 +1,67 @@
+// The lead's hold on a run folder: the lock, and the record that says what may resume the run.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "absl/time/time.h"
+#include "common/storage/folder_lock.h"
+#include "learner/coordinator/checkpoint_store.h"
+#include "market/universe.h"
+#include "proto/checkpoint.pb.h"
+
+namespace apex {
+
+// What a group's files in the store start with.
+inline constexpr const char* kGroupFiles = "group-";
+
+using SeriesPrints = google::protobuf::RepeatedPtrField<proto::SeriesPrint>;
+SeriesPrints PrintsOf(const std::vector<Bars>& series);
+
+// Not thread-safe, but for the store.
+class RunFolder {
+ public:
+  // With `resume`, locks a folder that has checkpoints, and reads its record. It waits up
+  // to `lock_seconds` for an earlier lead to let go. Nothing is written yet.
+  static absl::StatusOr<RunFolder> Open(const std::filesystem::path& path, bool resume,
+                                        double lock_seconds);
+
+  bool resumed() const { return resumed_; }
+  bool finished() const;
+  uint64_t id() const { return record_.id(); }
+
+  // What a resumed run was started with.
+  Paths RecordedPrices() const;
+  absl::StatusOr<Settings> RecordedSettings() const;
+
+  // Each refuses what differs from a resumed run's, and names the difference.
+  absl::Status CheckSettings(const Settings& settings) const;
+  absl::Status CheckPrices(const SeriesPrints& prints) const;
+
+  // Makes the folder if the run is new, and starts the log.
+  absl::Status Begin(const Paths& prices, const SeriesPrints& prints, const Settings& settings);
+
+  // Rewrites the record if `restarts` is not 0, or every `interval`.
+  absl::Status Note(int restarts, absl::Duration interval);
+
+  // Drops the groups' files. The record stays, to tell this run from another.
+  void Finish();
+
+  const std::shared_ptr<CheckpointStore>& store() const { return store_; }
+  int restarts() const { return record_.restarts(); }
+  double Seconds() const;  // Of all the leads that it has had.
+
+ private:
+  absl::Status StoreRecord();
+
+  std::filesystem::path path_;
+  std::optional<FolderLock> lock_;
+  std::shared_ptr<CheckpointStore> store_;
+  proto::RunRecord record_;
+  bool resumed_ = false;
+  absl::Time start_;  // As if the run had never stopped.
+  absl::Time noted_;
+};
+
+}  // namespace apex

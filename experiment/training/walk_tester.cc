@@ -1,0 +1,121 @@
+#include "experiment/training/walk_tester.h"
+
+#include <algorithm>
+
+#include "common/log.h"
+#include "evaluation/ensemble/network_votes.h"
+
+namespace apex {
+
+void Examiner::Spread::Add(double value) {
+  sum += value;
+  ++count;
+  lowest = std::min(lowest, value);
+  highest = std::max(highest, value);
+}
+
+Json Examiner::Spread::ToJson() const {
+  return {{"mean", sum / count}, {"lowest", lowest}, {"highest", highest}};
+}
+
+Examiner::Examiner(const Study& study, const Portfolio& portfolio)
+    : study_(study),
+      portfolio_(portfolio),
+      settings_(study.plan->settings),
+      chooser_(settings_),
+      test_(portfolio),
+      epochs_(Epochs(settings_)) {}
+
+absl::StatusOr<Ensemble> Examiner::Assemble(const std::vector<TrainedAgent>& agents) const {
+  Ensemble ensemble{study_.plan->courses[walk_].scaling, Seats(settings_), {}};
+  const int each = SnapshotsPerSeed(settings_);
+  for (const Side side : SidesOf(settings_)) {
+    Panel& panel = ensemble.panels.emplace_back(Panel{side, {}, {}});
+    for (const TrainedAgent& trained : agents) {
+      if (trained.agent.side != side || trained.diverged) continue;
+      for (int snapshot = 0; snapshot < each; ++snapshot)
+        panel.voters.push_back(trained.agent.seed * each + snapshot);
+      panel.weights.insert(panel.weights.end(), trained.snapshots.begin(), trained.snapshots.end());
+    }
+    if (panel.voters.empty()) {
+      return BadInput("every ", NameOf(side), " agent of walk ", walk_ + 1,
+                      " diverged; lower train.learning_rate");
+    }
+  }
+  return ensemble;
+}
+
+void Examiner::Examine(Ensemble ensemble) {
+  const Universe& universe = study_.universe;
+  const Walk& walk = study_.walks[walk_];
+  const Rules rules(settings_);
+  for (const Market& market : universe.markets) {
+    const Span rows = TradableRows(universe, market, walk.validation, rules.style);
+    if (rows.size() == 0) continue;
+    NetworkVotes votes(market, settings_, ensemble, DecisionRows(rows, rules.style));
+    votes.EvaluateAhead();
+    chooser_.Score(votes, {market.prices, rules}, rows,
+                   universe.DatesOf(market, rows, study_.walks.front().validation.begin));
+  }
+  const VotingRule rule = chooser_.Choose();
+  const bool tested = walk.test.size() > 0;
+  std::map<std::string, Time> long_since;  // A refit starts flat.
+  if (tested) {
+    long_since = test_.LongSince();
+    test_.Advance(walk.test.end, ensemble, rule);
+    outcome_.results.walks.push_back({walk, rule});
+    outcome_.results.rule = rule;
+  } else {
+    outcome_.results.refit = {rule, TradeUnder(rule, ensemble, portfolio_)};
+  }
+  // The rule was chosen on every walk's validation span so far.
+  const std::vector<Time>& time = universe.calendar.time;
+  Model model{settings_,
+              study_.bar_interval,
+              time[study_.walks.front().train.begin],
+              time[walk.validation.end - 1],
+              tested ? time[walk.test.begin] : outcome_.model.test_from,
+              ColumnsOf(universe.markets.front().features),
+              std::move(ensemble),
+              long_since,
+              settings_.market_fill ? Strings() : universe.NextCloseSymbols()};
+  model.settings.ensemble_threshold = rule.threshold;
+  if (rules.style == Style::kIntraday) model.settings.ensemble_kind = rule.kind;
+  (tested ? outcome_.model : outcome_.refit.emplace()) = std::move(model);
+}
+
+absl::Status Examiner::Add(TrainedAgent trained) {
+  const Agent agent = trained.agent;
+  if (trained.diverged) {
+    Warn(absl::StrCat("the ", NameOf(agent.side), " agent of walk ", agent.walk + 1, ", seed ",
+                      agent.seed + 1, " diverged, and does not vote"));
+    diverged_.push_back(
+        {{"walk", agent.walk + 1}, {"side", NameOf(agent.side)}, {"seed", agent.seed + 1}});
+  } else {
+    for (size_t epoch = 0; epoch < epochs_.size(); ++epoch) {
+      epochs_[epoch].first.Add(trained.epochs[epoch].td_error);
+      epochs_[epoch].second.Add(trained.epochs[epoch].validation_return);
+    }
+  }
+  waiting_[agent.walk].push_back(std::move(trained));
+  for (; waiting_[walk_].size() == SidesOf(settings_).size() * settings_.ensemble_seeds; ++walk_) {
+    ABSL_ASSIGN_OR_RETURN(Ensemble ensemble, Assemble(waiting_.extract(walk_).mapped()));
+    Examine(std::move(ensemble));
+  }
+  return absl::OkStatus();
+}
+
+Examiner::Outcome Examiner::Finish() && {
+  Results& results = outcome_.results;
+  results.fill = study_.fill;
+  results.strategy = DescribeVoters(outcome_.model.ensemble);
+  results.records = std::move(test_).Finish();
+  results.training["training"] = {{"diverged", diverged_}};
+  for (const auto& [td_error, validation] : epochs_) {
+    results.training["epochs"].push_back(
+        {{"td_error", td_error.ToJson()}, {"validation_return", validation.ToJson()}});
+  }
+  return std::move(outcome_);
+}
+
+}  // namespace apex

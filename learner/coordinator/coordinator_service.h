@@ -1,0 +1,44 @@
+// The lead's side of proto/coordinator.proto. Thread-safe.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "absl/synchronization/mutex.h"
+#include "learner/coordinator/group_queue.h"
+#include "proto/coordinator.grpc.pb.h"
+
+namespace apex {
+
+class LeadService : public proto::Lead::Service {
+ public:
+  struct Run {
+    uint64_t id = 0;
+    std::shared_ptr<const proto::Plan> plan;
+    std::shared_ptr<GroupQueue> queue;
+    double checkpoint_seconds = 0;
+  };
+
+  grpc::Status Join(grpc::ServerContext* context, const proto::JoinRequest* request,
+                    proto::Welcome* welcome) override;
+  grpc::Status Train(grpc::ServerContext* context,
+                     grpc::ServerReaderWriter<proto::Task, proto::Report>* stream) override;
+
+  // Until one of these, callers wait.
+  void Open(Run run);
+  void Close(const absl::Status& status);
+
+ private:
+  using Stream = grpc::ServerReaderWriter<proto::Task, proto::Report>;
+
+  // The open run. It is an empty one once `ending` is set, and an error if the caller hangs up.
+  absl::StatusOr<Run> AwaitRun(const grpc::ServerContext& context,
+                               std::optional<proto::Ending>& ending);
+  absl::Status Employ(const grpc::ServerContext& context, Stream& stream);
+
+  absl::Mutex mutex_;
+  Run run_ ABSL_GUARDED_BY(mutex_);
+  std::optional<proto::Ending> ending_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace apex

@@ -1,0 +1,145 @@
+#include "learner/coordinator/group_queue.h"
+
+#include <algorithm>
+
+#include "common/storage/serialize.h"
+#include "experiment/training/run_folder.h"
+#include "model/ensemble.h"
+#include "rl/schedule.h"
+
+namespace apex {
+namespace {
+
+std::string CutFile(int group) { return absl::StrCat(kGroupFiles, group, ".cut"); }
+std::string ResultFile(int group) { return absl::StrCat(kGroupFiles, group, ".done"); }
+
+}  // namespace
+
+GroupQueue::GroupQueue(std::shared_ptr<const Plan> plan, std::shared_ptr<CheckpointStore> store)
+    : plan_(std::move(plan)),
+      store_(std::move(store)),
+      rounds_(plan_->groups.size()),
+      progress_(LearnedSamples(*plan_)) {}
+
+absl::StatusOr<std::shared_ptr<GroupQueue>> GroupQueue::Make(
+    std::shared_ptr<const Plan> plan, std::shared_ptr<CheckpointStore> store) {
+  auto queue = std::make_shared<GroupQueue>(std::move(plan), std::move(store));
+  const absl::MutexLock lock(queue->mutex_);
+  for (int group = 0; group < std::ssize(queue->rounds_); ++group) {
+    ABSL_ASSIGN_OR_RETURN(const std::optional<GroupOutcome> outcome, queue->Load(group));
+    (outcome ? queue->done_ : queue->waiting_).insert(group);
+    if (outcome) queue->SetRounds(group, Schedule(queue->plan_->settings).rounds(), false);
+  }
+  queue->Show();
+  return queue;
+}
+
+absl::StatusOr<GroupOutcome> GroupQueue::Decode(int group, const proto::GroupResult& result) const {
+  ABSL_ASSIGN_OR_RETURN(
+      std::vector<TrainedAgent> agents,
+      AgentsOf(result.agents(), *plan_, plan_->groups[group], Epochs(plan_->settings)));
+  return GroupOutcome{std::move(agents), result.actors()};
+}
+
+absl::StatusOr<std::optional<GroupOutcome>> GroupQueue::Load(int group) {
+  ABSL_ASSIGN_OR_RETURN(const std::optional<std::string> body, store_->Get(ResultFile(group)));
+  proto::GroupResult result;
+  if (!body || !result.ParseFromString(*body)) return std::nullopt;
+  return Within(ResultFile(group), Decode(group, result));
+}
+
+void GroupQueue::SetRounds(int group, int rounds, bool fresh) {
+  const Schedule schedule(plan_->settings);
+  const int updates = schedule.UpdatesBefore(rounds) -
+                      schedule.UpdatesBefore(std::exchange(rounds_[group], rounds));
+  progress_.Add(std::ssize(plan_->groups[group]) * updates * plan_->settings.train_batch_size,
+                fresh);
+}
+
+void GroupQueue::Show() {
+  const size_t training = rounds_.size() - waiting_.size() - done_.size();
+  for (const auto& [state, count] :
+       {std::pair{"waiting", waiting_.size()}, {"training", training}, {"done", done_.size()}}) {
+    GaugeNamed("apex_learner_groups", "The run's groups.", {{"state", state}})
+        .Set(static_cast<double>(count));
+  }
+}
+
+std::optional<int> GroupQueue::Take(absl::Duration wait) {
+  const auto due = [this] {
+    mutex_.AssertReaderHeld();
+    return closed_ || !waiting_.empty();
+  };
+  const absl::MutexLock lock(mutex_);
+  if (!mutex_.AwaitWithTimeout(absl::Condition(&due), wait) || closed_) return std::nullopt;
+  const int group = waiting_.extract(waiting_.begin()).value();
+  unheard_.insert(group);
+  Show();
+  return group;
+}
+
+void GroupQueue::Release(int group) {
+  const absl::MutexLock lock(mutex_);
+  if (!done_.contains(group)) waiting_.insert(group);
+  Show();
+}
+
+absl::StatusOr<std::string> GroupQueue::CutOf(int group) {
+  ABSL_ASSIGN_OR_RETURN(std::optional<std::string> cut, store_->Get(CutFile(group)));
+  return std::move(cut).value_or("");
+}
+
+absl::Status GroupQueue::Record(int group, proto::Report& report) {
+  constexpr int kMostRestarts = 1'000'000;
+  if (report.rounds() < 0 || report.rounds() > Schedule(plan_->settings).rounds() ||
+      report.restarts() < 0 || report.restarts() > kMostRestarts) {
+    return absl::OutOfRangeError("a report's counts are impossible");
+  }
+  if (report.has_result()) {
+    ABSL_RETURN_IF_ERROR(Decode(group, report.result()).status());
+    ABSL_ASSIGN_OR_RETURN(std::string result, Serialize(report.result(), "a group's result"));
+    store_->Put(ResultFile(group), std::move(result), CutFile(group));
+  } else if (!report.cut().empty()) {
+    proto::GroupCut cut;
+    if (!cut.ParseFromString(report.cut())) cut.Clear();
+    ABSL_RETURN_IF_ERROR(CheckCut(cut, *plan_, group));
+    store_->Put(CutFile(group), std::move(*report.mutable_cut()));
+  }
+  const absl::MutexLock lock(mutex_);
+  if (closed_) return absl::AbortedError(closed_->message());
+  restarts_ += report.restarts();
+  // An attempt's first report says where it starts from.
+  SetRounds(group, report.rounds(), unheard_.erase(group) == 0);
+  if (report.has_result()) done_.insert(group);
+  return absl::OkStatus();
+}
+
+void GroupQueue::Close(const absl::Status& error) {
+  const absl::MutexLock lock(mutex_);
+  if (!closed_) closed_ = error;
+}
+
+absl::StatusOr<std::optional<GroupOutcome>> GroupQueue::AwaitOutcome(int group,
+                                                                     absl::Duration wait) {
+  const auto due = [&] {
+    mutex_.AssertReaderHeld();
+    return closed_ || done_.contains(group);
+  };
+  ABSL_RETURN_IF_ERROR(store_->status());
+  {
+    const absl::MutexLock lock(mutex_);
+    mutex_.AwaitWithTimeout(absl::Condition(&due), wait);
+    if (closed_) return *closed_;
+    if (!done_.contains(group)) return std::nullopt;
+  }
+  ABSL_ASSIGN_OR_RETURN(std::optional<GroupOutcome> outcome, Load(group));
+  if (!outcome) return absl::DataLossError(ResultFile(group) + " has gone from the checkpoints");
+  return outcome;
+}
+
+int GroupQueue::TakeRestarts() {
+  const absl::MutexLock lock(mutex_);
+  return std::exchange(restarts_, 0);
+}
+
+}  // namespace apex

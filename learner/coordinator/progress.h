@@ -1,0 +1,42 @@
+// Shows how much has been learned, on standard error: as a bar on a terminal, and otherwise as a
+// line for every tenth. Not thread-safe.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "absl/time/time.h"
+#include "common/rpc/metrics.h"
+#include "rl/plan/plan.h"
+
+namespace indicators {
+class ProgressBar;
+}
+
+namespace apex {
+
+int AgentCount(const Plan& plan);
+
+// Updates x batch size, summed over the run's agents.
+int64_t LearnedSamples(const Plan& plan);
+
+class Progress {
+ public:
+  explicit Progress(int64_t goal);
+  ~Progress();
+
+  // Samples that are not `fresh` were learned before, or were lost and are negative. They do not
+  // count towards the speed.
+  void Add(int64_t samples, bool fresh);
+
+ private:
+  const int64_t goal_;
+  const absl::Time start_;
+  int64_t samples_ = 0;
+  int64_t fresh_ = 0;
+  int shown_ = 0;  // Per cent.
+  Gauge& ratio_;
+  std::unique_ptr<indicators::ProgressBar> bar_;
+};
+
+}  // namespace apex

@@ -1,0 +1,109 @@
+#include "learner/service/parameter_service.h"
+
+#include "absl/cleanup/cleanup.h"
+#include "common/log.h"
+#include "common/rpc/rpc.h"
+
+namespace apex {
+
+ParameterService::ParameterService(std::string replay_address, Restarts& restarts)
+    : replay_address_(std::move(replay_address)), restarts_(restarts) {}
+
+template <typename Ready>
+bool ParameterService::Await(const grpc::ServerContext& context, Ready ready) {
+  const auto over = [&] {
+    mutex_.AssertReaderHeld();
+    return ending_.has_value() || ready(board_);
+  };
+  return AwaitFor(context, mutex_, over) && !ending_;
+}
+
+void ParameterService::Employ(const grpc::ServerContext& context, Stream& stream) {
+  int slot = 0;
+  std::shared_ptr<const proto::Plan> plan;
+  {
+    const absl::MutexLock lock(mutex_);
+    if (!Await(context, [](const WorkBoard& board) { return board.FreeSlots() > 0; })) return;
+    slot = board_.Lease();
+    plan = plan_;
+    if (holders_.insert(CallingProcess(context)).second && holders_.size() > slots_) {
+      restarts_.Note("actor");
+    }
+  }
+  const absl::Cleanup release = [&] {
+    const absl::MutexLock lock(mutex_);
+    board_.Release(slot);
+  };
+  ABSL_LOG(INFO) << "an actor leased slot " << slot;
+
+  proto::Assignment assignment;
+  proto::Lease& lease = *assignment.mutable_lease();
+  lease.set_slot(slot);
+  lease.set_replay_address(replay_address_);
+  *lease.mutable_plan() = *plan;
+  while (stream.Write(assignment)) {
+    Order order;
+    {
+      const absl::MutexLock lock(mutex_);
+      if (!Await(context, [&](const WorkBoard& board) { return board.HasOrder(slot); })) return;
+      order = board_.Next(slot);
+    }
+    proto::Order& message = *assignment.mutable_order();
+    message.set_group(order.group);
+    message.set_attempt(order.attempt);
+    message.mutable_blocks()->Assign(order.blocks.begin(), order.blocks.end());
+    message.set_weights(*order.weights);
+  }
+}
+
+grpc::Status ParameterService::Act(grpc::ServerContext* context, Stream* stream) {
+  if (const absl::Status status = CheckCaller(*context); !status.ok()) return ToGrpc(status);
+  const auto count_call = [&](int change) {
+    const absl::MutexLock lock(mutex_);
+    calls_ += change;
+  };
+  count_call(1);
+  const absl::Cleanup leave = [&] { count_call(-1); };
+  Employ(*context, *stream);
+
+  proto::Assignment last;
+  if (const absl::MutexLock lock(mutex_); ending_) *last.mutable_ending() = *ending_;
+  if (!last.has_ending() || !stream->Write(last)) return grpc::Status::CANCELLED;
+  proto::Nothing nothing;
+  stream->Read(&nothing);  // The actor hangs up once it has heard.
+  return grpc::Status::OK;
+}
+
+void ParameterService::Open(std::shared_ptr<const proto::Plan> plan, int slots) {
+  const absl::MutexLock lock(mutex_);
+  plan_ = std::move(plan);
+  board_ = WorkBoard(slots);
+  slots_ = slots;
+}
+
+void ParameterService::Post(const Order& order, int64_t first_block, int64_t end_block) {
+  const absl::MutexLock lock(mutex_);
+  board_.Post(order, first_block, end_block);
+}
+
+void ParameterService::Retire(uint64_t attempt, int round) {
+  const absl::MutexLock lock(mutex_);
+  board_.Retire(attempt, round);
+}
+
+int ParameterService::FreeSlots() {
+  const absl::MutexLock lock(mutex_);
+  return board_.FreeSlots();
+}
+
+void ParameterService::Close(const proto::Ending& ending) {
+  const absl::MutexLock lock(mutex_);
+  ending_ = ending;
+  const auto all_gone = [this] {
+    mutex_.AssertReaderHeld();
+    return calls_ == 0;
+  };
+  mutex_.AwaitWithTimeout(absl::Condition(&all_gone), absl::Seconds(2));
+}
+
+}  // namespace apex

@@ -1,0 +1,21 @@
+// A learner's training threads, one for each usable core. Each takes a group from the lead, trains
+// it, and takes the next. An attempt that loses a peer is dropped, and its group goes back.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+
+#include "learner/service/learner_server.h"
+#include "rl/plan/plan.h"
+
+namespace apex {
+
+using LeadDialer =
+    std::function<absl::StatusOr<std::shared_ptr<grpc::Channel>>(const std::stop_token&)>;
+
+// Returns how the lead says that the run ended, or this learner's own failure, or OK on `stop`.
+absl::Status RunWorker(const Plan& plan, Station& station, const LeadDialer& dial_lead,
+                       const std::stop_token& stop);
+
+}  // namespace apex

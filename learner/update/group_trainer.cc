@@ -1,0 +1,221 @@
+#include "learner/update/group_trainer.h"
+
+#include <ATen/Parallel.h>
+#include <ATen/ops/from_blob.h>
+#include <ATen/ops/zeros.h>
+#include <c10/core/InferenceMode.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "common/finite.h"
+#include "common/storage/packed.h"
+#include "learner/update/feed.h"
+#include "learner/update/input_penalty.h"
+#include "learner/update/step_graph.h"
+#include "model/ensemble.h"
+
+namespace apex {
+
+absl::Status CheckDevice(const std::string& device) {
+  try {
+    const at::Device parsed(device);
+    if (parsed.is_cpu() || parsed.is_cuda()) {
+      std::ignore = at::zeros({1}, parsed);
+      return absl::OkStatus();
+    }
+  } catch (const c10::Error&) {  // NOLINT(bugprone-empty-catch): its text runs to many pages.
+  }
+  return BadInput("train.device is ", device, ", which this build of LibTorch or this machine ",
+                  "cannot use; it takes cpu, or cuda with a CUDA build and a GPU");
+}
+
+struct GroupTrainer::Tensors {
+  explicit Tensors(at::Device device) : stream(device) {}
+
+  OwnStream stream;
+  std::unique_ptr<DqnUpdate> update;
+  std::unique_ptr<Feed> feed;
+};
+
+GroupTrainer::GroupTrainer(const Plan& plan, const Group& group, Validator validator,
+                           Gathering gathering)
+    : plan_(plan),
+      group_(group),
+      settings_(plan.settings),
+      validator_(std::move(validator)),
+      error_sums_(group.size()) {
+  at::set_num_threads(1);  // As PrepareComputeThread does for oneDNN.
+  const c10::InferenceMode no_autograd;
+  const NetworkShape shape = ShapeOf(settings_, plan.features.Width(), group.front().side);
+  std::vector<float> penalties;
+  for (const Agent& agent : group) {
+    std::ranges::copy(InputPenalties(plan, agent), std::back_inserter(penalties));
+    agents_.push_back({agent, false, {}, {}});
+    AppendInitialWeights(shape, Random(Purpose::kWeights, {settings_.train_seed, agent.number}),
+                         weights_);
+  }
+  const UpdateOptions options{.batch_size = settings_.train_batch_size,
+                              .bootstraps = settings_.market_style == Style::kSwing,
+                              .huber_delta = settings_.train_huber_delta,
+                              .max_gradient_norm = settings_.train_max_gradient_norm,
+                              .weight_decay = settings_.train_weight_decay};
+  const at::Device device(settings_.train_device);
+  const at::Tensor weights = at::from_blob(weights_.data(), {std::ssize(group), shape.Size()});
+  tensors_ = std::make_unique<Tensors>(device);
+  tensors_->update = std::make_unique<DqnUpdate>(
+      shape, weights.to(device), at::from_blob(penalties.data(), {std::ssize(group), shape.inputs}),
+      options);
+  const bool on_host = device.is_cpu() && gathering == Gathering::kAsSuits;
+  tensors_->feed = (on_host ? MakeHostFeed : MakeDeviceFeed)(plan, group, *tensors_->update);
+}
+
+GroupTrainer::~GroupTrainer() = default;
+
+void GroupTrainer::MarkDiverged(int agent) {
+  agents_[agent].diverged = true;
+  agents_[agent].snapshots = {};
+  tensors_->update->Clear(agent);
+}
+
+void GroupTrainer::TakeWeights() {
+  const at::Tensor weights = tensors_->update->Weights().cpu();
+  const size_t size = weights.size(1);
+  for (int agent = 0; agent < std::ssize(agents_); ++agent) {
+    const std::span<float> own = std::span(weights_).subspan(agent * size, size);
+    std::copy_n(weights.const_data_ptr<float>() + agent * weights.stride(0), size, own.begin());
+    if (agents_[agent].diverged || !AllFinite(own)) {
+      MarkDiverged(agent);
+      std::ranges::fill(own, 0);
+    }
+  }
+}
+
+int GroupTrainer::UpdatesBeforeEpoch(int epoch) const {
+  return static_cast<int>(int64_t{epoch} * settings_.train_updates / Epochs(settings_));
+}
+
+UpdateVitals GroupTrainer::Vitals() const {
+  const c10::InferenceMode no_autograd;
+  return tensors_->update->Vitals();
+}
+
+proto::TrainerCut GroupTrainer::Cut() const {
+  const c10::InferenceMode no_autograd;
+  proto::TrainerCut cut;
+  for (const at::Tensor& tensor : tensors_->update->State()) {
+    const at::Tensor here = tensor.cpu();
+    cut.add_tensors(Pack(std::span(here.const_data_ptr<float>(), here.numel())));
+  }
+  *cut.mutable_agents() = RecordsOf(agents_);
+  cut.mutable_error_sums()->Assign(error_sums_.begin(), error_sums_.end());
+  return cut;
+}
+
+absl::Status GroupTrainer::Restore(const proto::TrainerCut& cut, int round) {
+  const c10::InferenceMode no_autograd;
+  const std::vector<at::Tensor> state = tensors_->update->State();
+  if (cut.tensors_size() != std::ssize(state) || cut.error_sums_size() != std::ssize(agents_)) {
+    return absl::DataLossError("a checkpoint does not fit its group");
+  }
+  for (int i = 0; i < cut.tensors_size(); ++i) {
+    ABSL_ASSIGN_OR_RETURN(std::vector<float> values,
+                          Unpack<float>(cut.tensors(i), state[i].numel()));
+    state[i].copy_(at::from_blob(values.data(), state[i].sizes()));
+  }
+  round_ = round;
+  updates_ = Schedule(settings_).UpdatesBefore(round);
+  while (UpdatesBeforeEpoch(epoch_ + 1) <= updates_) ++epoch_;
+  ABSL_ASSIGN_OR_RETURN(agents_, AgentsOf(cut.agents(), plan_, group_, epoch_));
+  error_sums_.assign(cut.error_sums().begin(), cut.error_sums().end());
+  TakeWeights();
+  return absl::OkStatus();
+}
+
+void GroupTrainer::EndEpochs() {
+  TakeWeights();
+  const size_t size = weights_.size() / agents_.size();
+  const double samples =
+      static_cast<double>(updates_ - UpdatesBeforeEpoch(epoch_)) * settings_.train_batch_size;
+  for (size_t agent = 0; agent < agents_.size(); ++agent) {
+    TrainedAgent& trained = agents_[agent];
+    if (trained.diverged) continue;
+    const auto own = weights().subspan(agent * size, size);
+    EndEpoch({std::exchange(error_sums_[agent], 0) / samples, validator_(trained.agent, own)}, own,
+             settings_.ensemble_snapshots, trained);
+  }
+  ++epoch_;
+}
+
+absl::Status GroupTrainer::Check(std::span<const Transition> transitions, size_t each) const {
+  for (size_t agent = 0; agent < group_.size(); ++agent) {
+    const Course& course = plan_.courses[group_[agent].walk];
+    const int actions = ActionCount(group_[agent].side);
+    if (!std::ranges::all_of(transitions.subspan(agent * each, each), [&](const Transition& t) {
+          return course.Holds(t.row, t.next_row) && t.action >= 0 && t.action < actions;
+        })) {
+      return absl::DataLossError(
+          "a transition lies outside its training span, or has no such action");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Of the round's updates from `begin` up to `end`.
+void GroupTrainer::TakeErrors(size_t begin, size_t end, std::span<float> td_errors) {
+  if (begin == end) return;
+  const size_t size = settings_.train_batch_size;
+  const size_t each = td_errors.size() / group_.size();
+  const float* signed_errors = tensors_->feed->Errors() + begin * group_.size() * size;
+  for (size_t update = begin; update < end; ++update) {
+    for (int agent = 0; agent < std::ssize(group_); ++agent) {
+      const std::span<float> errors = td_errors.subspan(agent * each + update * size, size);
+      for (float& error : errors) error = std::abs(*signed_errors++);
+      const double sum = std::reduce(errors.begin(), errors.end(), 0.0);
+      error_sums_[agent] += sum;
+      if (std::isfinite(sum)) continue;
+      MarkDiverged(agent);
+      std::ranges::fill(errors, 0);
+    }
+  }
+}
+
+absl::StatusOr<std::vector<float>> GroupTrainer::TrainRound(std::span<const Transition> transitions,
+                                                            std::span<const float> importance) {
+  const size_t updates = Schedule(settings_).UpdatesIn(round_++);
+  const size_t each = updates * settings_.train_batch_size;
+  if (transitions.size() != group_.size() * each || importance.size() != transitions.size()) {
+    return absl::DataLossError("a round's batches have the wrong size");
+  }
+  ABSL_RETURN_IF_ERROR(Check(transitions, each));
+
+  std::vector<Rates> rates;
+  while (rates.size() < updates) {
+    const double progress = static_cast<double>(updates_ + rates.size()) / settings_.train_updates;
+    rates.push_back({static_cast<float>(settings_.train_learning_rate *
+                                        std::lerp(1.0, settings_.train_final_rate_share, progress)),
+                     static_cast<float>(settings_.train_l1 *
+                                        PenaltyShare(progress, settings_.train_final_l1_share))});
+  }
+  const c10::InferenceMode no_autograd;
+  tensors_->feed->Load({transitions, importance, rates});
+  std::vector<float> td_errors(transitions.size());
+  size_t taken = 0;
+  for (size_t done = 1; done <= updates; ++done) {
+    Random coin(Purpose::kCoin, {settings_.train_seed, updates_});
+    tensors_->feed->Step(settings_.network_twin ? coin.Below(2) : 0);
+    if (++updates_ % settings_.train_target_period == 0) {
+      tensors_->update->MoveTarget(settings_.train_target_tau);
+    }
+    if (updates_ == UpdatesBeforeEpoch(epoch_ + 1)) {
+      TakeErrors(std::exchange(taken, done), done, td_errors);
+      EndEpochs();
+    }
+  }
+  TakeErrors(taken, updates, td_errors);
+  TakeWeights();
+  return td_errors;
+}
+
+}  // namespace apex

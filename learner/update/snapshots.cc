@@ -1,0 +1,42 @@
+#include "learner/update/snapshots.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "evaluation/ensemble/network_votes.h"
+#include "evaluation/ensemble/rule_choice.h"
+
+namespace apex {
+
+double Validate(const Plan& plan, const Agent& agent, std::span<const float> weights) {
+  const Course& course = plan.courses[agent.walk];
+  const Ensemble alone{course.scaling, 1, {{agent.side, {0}, {weights.begin(), weights.end()}}}};
+  const Rules rules(plan.settings);
+  if (course.validation.empty()) return 0;
+  // One for all symbols. The rows between theirs are in the table, and nothing asks about them.
+  NetworkVotes votes(
+      plan, plan.settings, alone,
+      DecisionRows({course.validation.front().begin, course.validation.back().end}, rules.style));
+  double sum = 0;
+  for (const Span rows : course.validation) {
+    const std::vector<double> changes =
+        LogChanges(TrackUnder({}, votes, {plan.prices, rules}, rows));
+    sum += std::accumulate(changes.begin(), changes.end(), 0.0);
+  }
+  return sum / static_cast<double>(course.validation.size());
+}
+
+void EndEpoch(EpochRecord epoch, std::span<const float> weights, Snapshots keep,
+              TrainedAgent& trained) {
+  const bool best = std::ranges::all_of(trained.epochs, [&](const EpochRecord& earlier) {
+    return epoch.validation_return >= earlier.validation_return;
+  });
+  trained.epochs.push_back(epoch);
+  if (keep == Snapshots::kBest) {
+    if (!best) return;
+    trained.snapshots.clear();
+  }
+  trained.snapshots.insert(trained.snapshots.end(), weights.begin(), weights.end());
+}
+
+}  // namespace apex

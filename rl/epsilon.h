@@ -1,0 +1,30 @@
+// Each actor's rate of exploration, which it keeps for life (Horgan et al., 2018), and the order in
+// which the actors take turns.
+#pragma once
+
+#include <cstdint>
+
+#include "common/settings/settings.h"
+
+namespace apex {
+
+// epsilon_i = epsilon^(1 + exponent * i / (N - 1)), and epsilon itself for a lone actor.
+double ActorEpsilon(int slot, const Settings& settings);
+
+// Gives blocks to actor slots. Any N blocks in a row go to all N actors. Slots are in the order of
+// their epsilons, so each turn skips ahead by a good part of N: even a few blocks in a row then
+// span the whole range, and the epsilons do not become a schedule that decays.
+class Rota {
+ public:
+  explicit Rota(int slots);
+  int SlotOf(int64_t block) const { return static_cast<int>(block % slots_ * stride_ % slots_); }
+
+ private:
+  int slots_;
+  int stride_ = 1;
+};
+
+// Refuses more actors than there are blocks for an agent.
+absl::Status CheckEveryActorPlays(const Settings& settings);
+
+}  // namespace apex

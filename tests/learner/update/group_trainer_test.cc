@@ -1,0 +1,263 @@
+#include "learner/update/group_trainer.h"
+
+#include <cmath>
+
+#include "actor/block_maker.h"
+#include "common/storage/packed.h"
+#include "learner/service/work_board.h"
+#include "learner/update/target_table.h"
+#include "model/ensemble.h"
+#include "replay_server/group_replay.h"
+#include "tests/support/fixtures.h"
+
+namespace apex {
+namespace {
+
+double NoPreference(const Agent&, std::span<const float>) { return 0; }
+
+// The three roles' algorithms in one thread, without lag.
+void TrainHere(const Plan& plan, GroupTrainer& trainer) {
+  PrepareComputeThread();
+  const Group& group = plan.groups[0];
+  const Schedule schedule(plan.settings);
+  BlockMaker maker(plan, group);
+  GroupTables tables({plan.settings, Ints(group.size()), plan.rows(), 3});
+  RoundInput input;
+  for (; input.round < schedule.rounds(); ++input.round) {
+    std::ranges::copy(trainer.weights(), maker.weights().begin());
+    input.blocks.clear();
+    for (int64_t k = schedule.BlocksBefore(input.round); k < schedule.BlocksBefore(input.round + 1);
+         ++k) {
+      const Experience& block = maker.Play(group, k, 0.5);
+      input.blocks.push_back({block.transitions, block.td_errors, {}});
+    }
+    const proto::Batches batches = tables.Play(input);
+    input.td_errors = Must(trainer.TrainRound(Must(Unpack<Transition>(batches.transitions())),
+                                              Must(Unpack<float>(batches.weights()))));
+  }
+}
+
+// The log price moves 1% a bar, and keeps its direction three times in four. State 1 is a rise.
+struct MarkovMarket {
+  MarkovMarket() {
+    Random random(Purpose::kSynth, {1});
+    std::vector<double> closes = {100};
+    std::array<double, 2> visits{};
+    for (int state = 1; closes.size() < 200'000;) {
+      const int next = random.Uniform() < 0.75 ? state : 1 - state;
+      ++visits[state];
+      rises[state] += next;
+      closes.push_back(closes.back() * std::exp(next == 1 ? 0.01 : -0.01));
+      state = next;
+    }
+    for (const int state : {0, 1}) rises[state] /= visits[state];
+    bars = WeekdayBars(closes);
+  }
+
+  // [state][position][target], in volatilities, at a cost of 0.3 of one and a discount of 0.8.
+  auto ValueIteration() const {
+    std::array<std::array<std::array<double, 2>, 2>, 2> q{};
+    for (int sweep = 0; sweep < 8 * 200; ++sweep) {
+      const int state = sweep & 1;
+      const int position = sweep >> 1 & 1;
+      const int target = sweep >> 2 & 1;
+      q[state][position][target] =
+          -0.3 * std::abs(target - position) +
+          rises[state] * (target + 0.8 * std::ranges::max(q[1][target])) +
+          (1 - rises[state]) * (-target + 0.8 * std::ranges::max(q[0][target]));
+    }
+    return q;
+  }
+
+  Bars bars;
+  std::array<double, 2> rises{};
+};
+
+TEST(Learning, QConvergesToValueIterationOnAMarkovMarketWithCosts) {
+  const MarkovMarket market;
+  const auto expected = market.ValueIteration();
+  for (const char* variant :
+       {"network.twin=false", "network.twin=true", "replay.sampling=uniform"}) {
+    const Plan plan = PlanFor(market.bars, With({variant,
+                                                 "features.window=1",
+                                                 "features.horizons=[]",
+                                                 "features.volatility_window=0",
+                                                 "market.fill=close",
+                                                 "market.cost_bps=30",
+                                                 "market.fractional_above=0",
+                                                 "train.discount=0.8",
+                                                 "train.n_step=1",
+                                                 "replay.beta=1",
+                                                 "train.l1=0",
+                                                 "train.weight_decay=0",
+                                                 "train.huber_delta=100",
+                                                 "train.target_period=50",
+                                                 "train.updates=6000",
+                                                 "train.batch_size=256",
+                                                 "train.samples_per_insert=1",
+                                                 "replay.capacity=2000000",
+                                                 "network.hidden=[32]",
+                                                 "ensemble.seeds=1"}));
+    GroupTrainer trainer(plan, plan.groups[0], NoPreference);
+    TrainHere(plan, trainer);
+    QFunction q(ShapeOf(plan.settings, 1, Side::kSwing), 1, 1, QFunction::Inputs::kOwn);
+    std::ranges::copy(trainer.weights(), q.weights().begin());
+    for (int state = 0; state < 2; ++state) {
+      for (int position = 0; position < 2; ++position) {
+        std::ranges::copy(std::array{2 * state - 1, position}, q.input(0, 0));
+        q.Evaluate();
+        for (const auto& [action, target] : {std::pair{0, position}, {1, 1}, {2, 0}}) {
+          EXPECT_NEAR(q.Q(0, 0, action), expected[state][position][target], 0.04) << variant;
+        }
+      }
+    }
+  }
+}
+
+// A group of two whose first round is one batch: exactly one block.
+struct OneBlock {
+  Plan plan =
+      PlanFor(Synthesize({.bars = 400}).bars,
+              With({"ensemble.seeds=2", "train.batch_size=256", "train.round_updates=1",
+                    "train.updates=2", "features.open_profit=true", "train.huber_delta=0.1"}));
+  GroupTrainer trainer{plan, plan.groups[0], NoPreference};
+  std::vector<float> importance = std::vector<float>(512, 0.3F);
+
+  Experience Play() const {
+    BlockMaker maker(plan, plan.groups[0]);
+    std::ranges::copy(trainer.weights(), maker.weights().begin());
+    return maker.Play(plan.groups[0], 0, 0.5);
+  }
+};
+
+TEST(Priorities, AreTheAbsoluteTdErrorOnWhichActorAndLearnerAgree) {
+  OneBlock run;
+  const Experience block = run.Play();
+  EXPECT_THAT(Must(run.trainer.TrainRound(block.transitions, run.importance)),
+              testing::Pointwise(testing::FloatNear(1e-5), block.td_errors));
+}
+
+TEST(Divergence, IsNeverPublishedAndSparesTheRestOfTheGroup) {
+  OneBlock sound;
+  OneBlock poisoned;
+  Experience block = sound.Play();
+  Must(sound.trainer.TrainRound(block.transitions, sound.importance));
+  block.transitions[0].n_step_return = NAN;
+  const auto finite =
+      testing::Each(testing::Truly([](float value) { return std::isfinite(value); }));
+  EXPECT_THAT(Must(poisoned.trainer.TrainRound(block.transitions, poisoned.importance)), finite);
+  EXPECT_THAT(poisoned.trainer.weights(), finite);
+  const std::vector<TrainedAgent> agents = poisoned.trainer.agents();
+  EXPECT_TRUE(agents[0].diverged);
+  EXPECT_TRUE(agents[0].snapshots.empty());
+  EXPECT_EQ(agents[1].snapshots, sound.trainer.agents()[1].snapshots);
+}
+
+std::vector<float> WeightsOf(const GroupTrainer& trainer) {
+  return {trainer.weights().begin(), trainer.weights().end()};
+}
+
+// Fed from the host, and fed on `device`, over rounds that end epochs and cut the last one short.
+void ExpectFeedsAgree(const std::string& device, float tolerance) {
+  for (Strings variant :
+       {Strings{"features.open_profit=true", "network.twin=true"}, {"market.style=intraday"}}) {
+    variant.insert(variant.end(), {"features.weeks=3", "ensemble.seeds=1", "train.updates=23",
+                                   "train.round_updates=10", "train.epochs=4",
+                                   "train.batch_size=24", "train.target_period=6"});
+    Plan plan = PlanFor(Synthesize({.bars = 400, .overnight = 0.2}).bars, With(variant));
+    plan.courses[0].scaling.offsets[1] = 0.5;
+    Plan there = plan;
+    there.settings.train_device = device;
+    GroupTrainer host(plan, plan.groups[0], NoPreference);
+    GroupTrainer fed(there, there.groups[0], NoPreference, GroupTrainer::Gathering::kOnDevice);
+    TrainHere(plan, host);
+    TrainHere(there, fed);
+    EXPECT_THAT(WeightsOf(fed), testing::Pointwise(testing::FloatNear(tolerance), WeightsOf(host)));
+    EXPECT_NEAR(fed.agents()[0].epochs.at(3).td_error, host.agents()[0].epochs.at(3).td_error,
+                tolerance);
+  }
+}
+
+TEST(DeviceFeed, GivesTheHostsUpdatesExactly) { ExpectFeedsAgree("cpu", 0); }
+
+TEST(DeviceFeed, GivesTheHostsUpdatesAsACudaGraph) {
+  if (!CheckDevice("cuda").ok()) GTEST_SKIP() << "needs a CUDA build of LibTorch and a GPU";
+  ExpectFeedsAgree("cuda", 5e-3F);
+}
+
+// The device's feed has no table. The two walks' spans differ, and neither fills whole batches.
+TEST(TargetTable, ChangesNoWeight) {
+  for (const char* tau : {"train.target_tau=1", "train.target_tau=0.3"}) {
+    Settings settings = With({tau, "ensemble.seeds=1", "train.updates=30", "train.round_updates=4",
+                              "train.batch_size=200", "train.target_period=7"});
+    const Universe universe = Must(MakeUniverse({Synthesize({.bars = 400}).bars}, settings));
+    const Plan plan = Must(MakePlan(
+        universe, {{{100, 230}, {230, 230}, {230, 230}}, {{130, 400}, {400, 400}, {400, 400}}},
+        settings));
+    ASSERT_TRUE(TargetTable::Pays(plan));
+    ASSERT_EQ(plan.groups[0].size(), 2);
+    GroupTrainer with(plan, plan.groups[0], NoPreference);
+    GroupTrainer without(plan, plan.groups[0], NoPreference, GroupTrainer::Gathering::kOnDevice);
+    TrainHere(plan, with);
+    TrainHere(plan, without);
+    EXPECT_THAT(WeightsOf(with), testing::Pointwise(testing::FloatNear(1e-5), WeightsOf(without)))
+        << tau;
+  }
+}
+
+TEST(TargetTable, IsOnlyForFewStatesThatARowAndAPositionName) {
+  const Bars bars = Synthesize({.bars = 400, .overnight = 0.2}).bars;
+  EXPECT_TRUE(TargetTable::Pays(PlanFor(bars, With({}))));
+  for (const char* setting : {"features.open_profit=true", "network.twin=true",
+                              "market.style=intraday", "train.target_period=1"}) {
+    EXPECT_FALSE(TargetTable::Pays(PlanFor(bars, With({setting})))) << setting;
+  }
+}
+
+TEST(Cut, TwoUpdatesEqualOneARestartAndOneMore) {
+  OneBlock whole;
+  OneBlock restarted;
+  const Experience block = whole.Play();
+  Must(whole.trainer.TrainRound(block.transitions, whole.importance));
+  ASSERT_OK(restarted.trainer.Restore(whole.trainer.Cut(), 1));
+  EXPECT_EQ(Must(restarted.trainer.TrainRound(block.transitions, whole.importance)),
+            Must(whole.trainer.TrainRound(block.transitions, whole.importance)));
+  EXPECT_TRUE(restarted.trainer.Cut().SerializeAsString() ==
+              whole.trainer.Cut().SerializeAsString());
+}
+
+TEST(Batches, ThatReachOutsideTheTrainingSpanAreRefused) {
+  OneBlock run;
+  Experience block = run.Play();
+  block.transitions[9].next_row = 399;
+  EXPECT_TRUE(absl::IsDataLoss(run.trainer.TrainRound(block.transitions, run.importance).status()));
+}
+
+TEST(Snapshots, TheBestOnValidationIsKeptOrAllAre) {
+  for (const auto& [keep, expected] :
+       {std::pair{Snapshots::kBest, std::vector{3.0F}}, {Snapshots::kAll, {1, 3, 2}}}) {
+    TrainedAgent trained{};
+    for (const float score : {1.0F, 3.0F, 2.0F})
+      EndEpoch({0, score}, std::array{score}, keep, trained);
+    EXPECT_EQ(trained.snapshots, expected);
+  }
+}
+
+TEST(WorkBoard, ASlotsNextHolderRepeatsWhatIsNotRetired) {
+  WorkBoard board(2);
+  board.Post({0, 0, 0, nullptr, {}}, 0, 3);
+  board.Post({0, 0, 1, nullptr, {}}, 3, 5);
+  ASSERT_EQ(board.Lease(), 0);
+  EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(0, 2));
+  EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(4));
+  EXPECT_FALSE(board.HasOrder(0));
+  board.Retire(0, 0);
+  board.Release(0);
+  ASSERT_EQ(board.Lease(), 0);
+  EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(4));
+  EXPECT_EQ(board.Lease(), 1);
+  EXPECT_EQ(board.FreeSlots(), 0);
+}
+
+}  // namespace
+}  // namespace apex
