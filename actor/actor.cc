@@ -47,7 +47,7 @@ class Actor {
 
   // Takes the lease in `assignment`, and leaves the learner's last word there. A stream to the
   // replay server that breaks may have lost blocks, so it ends the lease: the slot's next holder
-  // is given those orders again.
+  // is given those requests again.
   absl::Status Work(Assignments& assignments, std::stop_source broken,
                     proto::Assignment& assignment) {
     const proto::Lease& lease = assignment.lease();
@@ -73,19 +73,19 @@ class Actor {
         broken.request_stop();
       });
       const absl::Cleanup hang_up = [&] { call.TryCancel(); };
-      status = PlayOrders(assignments, player, *blocks, assignment);
+      status = PlayRequests(assignments, player, *blocks, assignment);
       replay_broke = broken.stop_requested();
     }
     if (!status.ok() || assignment.has_ending() || !replay_broke) return status;
     return BrokenOff(blocks->Finish(), "replay server");
   }
 
-  absl::Status PlayOrders(Assignments& assignments, Player& player,
-                          grpc::ClientReaderWriter<proto::Block, proto::Done>& blocks,
-                          proto::Assignment& assignment) {
-    for (Stopwatch watch; assignments.Read(&assignment) && assignment.has_order();) {
+  absl::Status PlayRequests(Assignments& assignments, Player& player,
+                            grpc::ClientReaderWriter<proto::Block, proto::Done>& blocks,
+                            proto::Assignment& assignment) {
+    for (Stopwatch watch; assignments.Read(&assignment) && assignment.has_request();) {
       watch.Lap(on_learner_);
-      ABSL_RETURN_IF_ERROR(player.Play(assignment.order(), [&](const proto::Block& block) {
+      ABSL_RETURN_IF_ERROR(player.Play(assignment.request(), [&](const proto::Block& block) {
         watch.Lap(busy_);
         const bool sent = blocks.Write(block);
         watch.Lap(on_replay_);

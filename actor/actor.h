@@ -1,4 +1,4 @@
-// The actor process: leases a slot, then plays each order and streams the blocks to the replay
+// The actor process: leases a slot, then plays each request and streams the blocks to the replay
 // server. When it loses either peer it gives up the lease, and asks for another.
 #pragma once
 

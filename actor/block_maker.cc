@@ -23,21 +23,21 @@ BlockMaker::BlockMaker(const Plan& plan, const Group& like)
 BlockMaker::Lane BlockMaker::StartLane(const Agent& agent, int64_t block, int lane) const {
   Random random(Purpose::kActing, {plan_.settings.train_seed, agent.number, block, lane});
   // Every row with room for a whole lane after it is an equally likely start.
-  const std::vector<Stretch>& stretches = plan_.courses[agent.walk].stretches;
-  const auto starts_before = [&](const Stretch& stretch) {
-    return stretch.rows_before - static_cast<int>(&stretch - stretches.data()) * (step_count_ - 1);
+  const std::vector<SymbolSpan>& symbols = plan_.walks[agent.walk].symbols;
+  const auto starts_before = [&](const SymbolSpan& symbol) {
+    return symbol.rows_before - static_cast<int>(&symbol - symbols.data()) * (step_count_ - 1);
   };
-  const int start = random.Below(starts_before(stretches.back()) + stretches.back().rows.size() -
-                                 step_count_ + 1);
-  const Stretch& stretch = *(std::ranges::upper_bound(stretches, start, {}, starts_before) - 1);
-  const Span rows = stretch.rows;
-  const int row = rows.begin + start - starts_before(stretch);
+  const int start =
+      random.Below(starts_before(symbols.back()) + symbols.back().rows.size() - step_count_ + 1);
+  const SymbolSpan& symbol = *(std::ranges::upper_bound(symbols, start, {}, starts_before) - 1);
+  const Span rows = symbol.rows;
+  const int row = rows.begin + start - starts_before(symbol);
   Account account(rules_);
   if (rules_.style == Style::kSwing && random.Below(2) == 1) {
     constexpr int kLongestHolding = 32;
     simulator_.Execute(account, 1, std::max(rows.begin, row - random.Below(kLongestHolding)) - 1);
   }
-  return {random, account, row, stretch.volatility};
+  return {random, account, row, symbol.volatility};
 }
 
 std::span<LaneStep> BlockMaker::StepsOf(int agent, int lane) {
@@ -45,7 +45,7 @@ std::span<LaneStep> BlockMaker::StepsOf(int agent, int lane) {
   return std::span(steps_).subspan((agent * lane_count_ + lane) * states, states);
 }
 
-void BlockMaker::Look(const Group& group, int step) {
+void BlockMaker::Observe(const Group& group, int step) {
   for (int agent = 0; agent < std::ssize(group); ++agent) {
     const Observer observer = plan_.ObserverFor(group[agent]);
     for (int index = 0; index < lane_count_; ++index) {
@@ -92,13 +92,13 @@ const Experience& BlockMaker::Play(const Group& group, int64_t block, double eps
   experience_.random_actions = 0;
   experience_.log_return = 0;
   for (int step = 0; step <= step_count_; ++step) {
-    Look(group, step);
+    Observe(group, step);
     Act(group, step, epsilon);
   }
 
   size_t first = 0;
   for (int agent = 0; agent < std::ssize(group); ++agent) {
-    const auto discount = static_cast<float>(plan_.courses[group[agent].walk].discount);
+    const auto discount = static_cast<float>(plan_.walks[group[agent].walk].discount);
     for (int lane = 0; lane < lane_count_; ++lane, first += step_count_) {
       MakeTransitions(StepsOf(agent, lane), plan_.settings.train_n_step, discount,
                       std::span(experience_.transitions).subspan(first),

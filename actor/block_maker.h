@@ -40,7 +40,7 @@ class BlockMaker {
 
   Lane StartLane(const Agent& agent, int64_t block, int lane) const;
   std::span<LaneStep> StepsOf(int agent, int lane);
-  void Look(const Group& group, int step);
+  void Observe(const Group& group, int step);
   void Act(const Group& group, int step, double epsilon);
 
   const Plan& plan_;

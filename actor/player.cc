@@ -26,21 +26,21 @@ Player::Player(const Plan& plan, int slot)
 
 Player::~Player() { DropGauge(kReturn, kReturnHelp, return_); }
 
-absl::Status Player::Play(const proto::Order& order,
+absl::Status Player::Play(const proto::BlockRequest& request,
                           absl::FunctionRef<bool(const proto::Block&)> send) {
-  if (order.group() < 0 || order.group() >= std::ssize(plan_.groups)) {
-    return absl::DataLossError("an order names a group that the plan lacks");
+  if (request.group() < 0 || request.group() >= std::ssize(plan_.groups)) {
+    return absl::DataLossError("a block request names a group that the plan lacks");
   }
-  const Group& group = plan_.groups[order.group()];
+  const Group& group = plan_.groups[request.group()];
   BlockMaker& maker =
       makers_.try_emplace({group.size(), ActionCount(group.front().side)}, plan_, group)
           .first->second;
-  if (order.weights().size() != maker.weights().size_bytes()) {
-    return absl::DataLossError("an order's weights do not fit its group");
+  if (request.weights().size() != maker.weights().size_bytes()) {
+    return absl::DataLossError("a block request's weights do not fit its group");
   }
-  std::memcpy(maker.weights().data(), order.weights().data(), order.weights().size());
+  std::memcpy(maker.weights().data(), request.weights().data(), request.weights().size());
 
-  for (const int64_t number : order.blocks()) {
+  for (const int64_t number : request.blocks()) {
     const Experience& experience = maker.Play(group, number, epsilon_);
     const auto count = static_cast<double>(experience.transitions.size());
     transitions_.Increment(count);
@@ -48,7 +48,7 @@ absl::Status Player::Play(const proto::Order& order,
     return_.Set(std::lerp(return_.Value(), experience.log_return / count, kSmoothing));
 
     proto::Block block;
-    block.set_attempt(order.attempt());
+    block.set_attempt(request.attempt());
     block.set_number(number);
     block.set_transitions(Pack(experience.transitions));
     block.set_td_errors(Pack(experience.td_errors));

@@ -1,4 +1,4 @@
-// Turns one slot's orders into blocks. It has no threads and no RPC.
+// Turns one slot's requests into blocks. It has no threads and no RPC.
 #pragma once
 
 #include <map>
@@ -20,8 +20,9 @@ class Player {
   Player& operator=(const Player&) = delete;
   ~Player();
 
-  // Stops early once `send` returns false. Refuses an order that does not fit the plan.
-  absl::Status Play(const proto::Order& order, absl::FunctionRef<bool(const proto::Block&)> send);
+  // Stops early once `send` returns false. Refuses a block request that does not fit the plan.
+  absl::Status Play(const proto::BlockRequest& request,
+                    absl::FunctionRef<bool(const proto::Block&)> send);
 
  private:
   const Plan& plan_;

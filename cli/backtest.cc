@@ -138,7 +138,7 @@ absl::Status TestPolicy(const Arguments& arguments) {
                         PortfolioToTest(universe, settings, universe.calendar.all(), false));
   Results results;
   results.strategy = arguments.policy;
-  results.is_look = false;
+  results.is_trial = false;
   results.fill = SettleFillOnTest(universe, portfolio, settings);
   const auto policy = arguments.policy == "buy_and_hold" ? BuyAndHold : MovingAverage;
   const Rules rules(portfolio.sleeve_settings);

@@ -73,7 +73,7 @@ std::vector<double> SeedReturns(const std::vector<TestRecord>& records) {
   return returns;
 }
 
-// Picking the best of N symbols is N tries, so their verdicts share the look's level.
+// Picking the best of N symbols is N tries, so their verdicts share the trial's level.
 Json SymbolsJson(const Portfolio& portfolio, const std::vector<Evidence>& evidence,
                  const Book& buy_and_hold, Circumstances circumstances) {
   const Settings& settings = portfolio.sleeve_settings;
@@ -175,12 +175,12 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
   auto ensembles = std::async([&] { return EnsemblesJson(portfolio, records, yardstick); });
 
   const Measures measures = Measure(strategy, yardstick);
-  std::optional<Look> look;
-  if (results.is_look) {
-    ABSL_ASSIGN_OR_RETURN(look, TakeLook(folder, portfolio, strategy.parts, measures.sharpe));
+  std::optional<Trial> trial;
+  if (results.is_trial) {
+    ABSL_ASSIGN_OR_RETURN(trial, CountTrial(folder, portfolio, strategy.parts, measures.sharpe));
   }
   const Circumstances circumstances{
-      .look = look ? look->number : 1, .overlap = results.overlap, .doubt = results.doubt};
+      .trial = trial ? trial->number : 1, .overlap = results.overlap, .doubt = results.doubt};
   std::vector<Evidence> evidence;
   for (size_t i = 0; i < records.size(); ++i) {
     const Sleeve& sleeve = portfolio.sleeves[i];
@@ -225,8 +225,8 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
     summary["symbols"] = SymbolsJson(portfolio, evidence, buy_and_hold, circumstances);
   }
   summary["evidence"] =
-      EvidenceJson(verdict, strategy.whole, yardstick, circumstances.look,
-                   look ? look->sharpes : std::vector<double>(), SeedReturns(records));
+      EvidenceJson(verdict, strategy.whole, yardstick, circumstances.trial,
+                   trial ? trial->sharpes : std::vector<double>(), SeedReturns(records));
   summary["ensembles"] = ensembles.get();
   summary["walks"] = Json::array();
   for (const auto& [walk, rule] : results.walks) {
@@ -235,7 +235,7 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
   }
   summary.update(results.training);
   if (results.refit) summary["refit"] = RefitJson(*results.refit, strategy, rules.style);
-  if (look) summary["look"] = look->record;
+  if (trial) summary["look"] = trial->record;
 
   ABSL_RETURN_IF_ERROR(
       WriteFile(folder / "report.html",

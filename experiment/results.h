@@ -22,7 +22,7 @@ struct Results {
   std::string fill;                 // See SettleFill.
   std::string overlap;              // See Circumstances.
   std::string doubt;                // See Circumstances.
-  bool is_look = true;              // A fixed baseline is no attempt at finding an edge.
+  bool is_trial = true;             // A fixed baseline is no attempt at finding an edge.
   std::vector<TestRecord> records;  // One for each sleeve.
   std::vector<WalkResult> walks;    // Empty unless the run trained.
   std::optional<VotingRule> rule;   // The last walk's.

@@ -12,7 +12,7 @@ namespace apex {
 namespace {
 
 // The account at the last close, had the model traded `span`, after being long from row `bought`.
-Account Replay(const Simulator& simulator, int bought, Span span, Electorate& votes,
+Account Replay(const Simulator& simulator, int bought, Span span, VoteSource& votes,
                VotingRule rule) {
   Account last(simulator.rules());
   RunBacktest(
@@ -29,7 +29,7 @@ Account Replay(const Simulator& simulator, int bought, Span span, Electorate& vo
 // starting flat or long a while ago both end alike, nothing earlier can matter. That leaves out
 // futures, whose account may have been ruined.
 Account ReplayRecent(const Settings& settings, const Simulator& simulator, int bought, Span span,
-                     Electorate& votes, VotingRule rule) {
+                     VoteSource& votes, VotingRule rule) {
   const bool forgets = !settings.features_open_profit && settings.market_point_value == 0;
   for (int length = 64; forgets && length < span.size() / 2; length *= 4) {
     const Span recent{span.end - length, span.end};

@@ -1,9 +1,9 @@
-// Counts the looks taken at a test span. Try enough settings on one span and one will shine by
+// Counts the trials taken at a test span. Try enough settings on one span and one will shine by
 // luck.
 //
-// Each summary.json records its look. Runs in one parent folder are looks at the same span if their
-// spans overlap and some symbol's prices move together there. A run that repeats another's trades
-// is that same look again.
+// Each summary.json records its trial. Runs in one parent folder are trials at the same span if
+// their spans overlap and some symbol's prices move together there. A run that repeats another's
+// trades is that same trial again.
 #pragma once
 
 #include <filesystem>
@@ -15,17 +15,17 @@
 
 namespace apex {
 
-struct Look {
+struct Trial {
   // Runs that finish together take turns. Keep this until the run's summary.json is written.
   FolderLock turn;
 
-  int number = 1;               // From 1. A look never takes the number of one that still exists.
-  std::vector<double> sharpes;  // Yearly, of every look at the span, this one included.
+  int number = 1;               // From 1. A trial never takes the number of one that still exists.
+  std::vector<double> sharpes;  // Yearly, of every trial at the span, this one included.
   Json record;                  // For the summary's "look".
 };
 
 // For the run in `folder`. `sharpe` is yearly, and NaN if undefined.
-absl::StatusOr<Look> TakeLook(const std::filesystem::path& folder, const Portfolio& portfolio,
-                              const Tracks& tracks, double sharpe);
+absl::StatusOr<Trial> CountTrial(const std::filesystem::path& folder, const Portfolio& portfolio,
+                                 const Tracks& tracks, double sharpe);
 
 }  // namespace apex

@@ -94,7 +94,8 @@ absl::Status Inbox::Add(const proto::Priorities& priorities) {
   ABSL_ASSIGN_OR_RETURN(
       std::vector<float> errors,
       UnpackErrors(priorities.td_errors(), agents_ * schedule_.UpdatesIn(round) * batch_size_));
-  priorities_.try_emplace(round, RoundInput{0, std::move(errors), {}, priorities.wants_cut()});
+  priorities_.try_emplace(round,
+                          RoundInput{0, std::move(errors), {}, priorities.wants_checkpoint()});
   return absl::OkStatus();
 }
 
@@ -141,37 +142,39 @@ double GroupTables::TotalPriority() const {
   return total;
 }
 
-proto::ReplayCut GroupTables::Cut(int round) const {
-  proto::ReplayCut cut;
-  cut.set_round(round);
+proto::ReplayCheckpoint GroupTables::Checkpoint(int round) const {
+  proto::ReplayCheckpoint checkpoint;
+  checkpoint.set_round(round);
   for (const ReplayTable& table : tables_) {
-    proto::TableCut& part = *cut.add_tables();
+    proto::TableCheckpoint& part = *checkpoint.add_tables();
     part.set_transitions(Pack(table.transitions()));
     part.set_priorities(Pack(table.Priorities()));
   }
-  for (const std::vector<int64_t>& ids : drawn_) cut.add_drawn(Pack(ids));
-  return cut;
+  for (const std::vector<int64_t>& ids : drawn_) checkpoint.add_drawn(Pack(ids));
+  return checkpoint;
 }
 
-absl::Status GroupTables::Restore(const proto::ReplayCut& cut) {
-  const int round = cut.round();
+absl::Status GroupTables::Restore(const proto::ReplayCheckpoint& checkpoint) {
+  const int round = checkpoint.round();
   if (round < schedule_.lag() || round >= schedule_.rounds() ||
-      cut.tables_size() != std::ssize(tables_) || cut.drawn_size() != schedule_.lag()) {
-    return absl::InvalidArgumentError("the cut does not fit its group");
+      checkpoint.tables_size() != std::ssize(tables_) ||
+      checkpoint.drawn_size() != schedule_.lag()) {
+    return absl::InvalidArgumentError("the checkpoint does not fit its group");
   }
   const int64_t inserted = schedule_.BlocksBefore(round) * schedule_.block_size();
   const int64_t size = std::min<int64_t>(inserted, schedule_.TableSize());
-  for (int agent = 0; agent < cut.tables_size(); ++agent) {
-    const proto::TableCut& part = cut.tables(agent);
+  for (int agent = 0; agent < checkpoint.tables_size(); ++agent) {
+    const proto::TableCheckpoint& part = checkpoint.tables(agent);
     ABSL_ASSIGN_OR_RETURN(const auto transitions,
                           UnpackTransitions(part.transitions(), size, shape_.rows, shape_.actions));
     ABSL_ASSIGN_OR_RETURN(const auto priorities, UnpackErrors(part.priorities(), size));
     if (std::ranges::min(priorities) == 0) return absl::InvalidArgumentError("a priority is 0");
     tables_[agent].Restore(inserted, transitions, priorities);
   }
-  for (int i = 0; i < cut.drawn_size(); ++i) {
-    ABSL_ASSIGN_OR_RETURN(drawn_.emplace_back(),
-                          Unpack<int64_t>(cut.drawn(i), SamplesIn(round - schedule_.lag() + i)));
+  for (int i = 0; i < checkpoint.drawn_size(); ++i) {
+    ABSL_ASSIGN_OR_RETURN(
+        drawn_.emplace_back(),
+        Unpack<int64_t>(checkpoint.drawn(i), SamplesIn(round - schedule_.lag() + i)));
     if (std::ranges::max(drawn_.back()) >= inserted) {
       return absl::InvalidArgumentError("a sample's id is yet to be given out");
     }
@@ -182,10 +185,10 @@ absl::Status GroupTables::Restore(const proto::ReplayCut& cut) {
 proto::Batches GroupTables::Play(const RoundInput& input) {
   proto::Batches batches;
   constexpr double kBytesEach = sizeof(Transition) + sizeof(float);
-  if (input.wants_cut &&
+  if (input.wants_checkpoint &&
       (Size() + static_cast<double>((1 + drawn_.size()) * SamplesIn(0))) * kBytesEach <=
-          kLargestCut) {
-    *batches.mutable_cut() = Cut(input.round);
+          kLargestCheckpoint) {
+    *batches.mutable_checkpoint() = Checkpoint(input.round);
   }
   const Settings& settings = shape_.settings;
   const size_t agents = tables_.size();

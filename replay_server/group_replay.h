@@ -36,7 +36,7 @@ struct RoundInput {
   int round = 0;
   std::vector<float> td_errors;  // Of round - lag; empty in the first rounds.
   std::vector<BlockInput> blocks;
-  bool wants_cut = false;
+  bool wants_checkpoint = false;
 };
 
 // Checks messages, and holds them until their round. It refuses any that the schedule does not
@@ -73,8 +73,8 @@ class GroupTables {
  public:
   explicit GroupTables(GroupShape shape);
 
-  // Takes new tables to where `cut` was made. After an error they are of no use.
-  absl::Status Restore(const proto::ReplayCut& cut);
+  // Takes new tables to where `checkpoint` was made. After an error they are of no use.
+  absl::Status Restore(const proto::ReplayCheckpoint& checkpoint);
 
   // Applies the priorities, inserts the blocks in order, evicts, then draws the round's batches.
   proto::Batches Play(const RoundInput& input);
@@ -84,7 +84,7 @@ class GroupTables {
   double TotalPriority() const;
 
  private:
-  proto::ReplayCut Cut(int round) const;
+  proto::ReplayCheckpoint Checkpoint(int round) const;
   size_t SamplesIn(int round) const;
 
   GroupShape shape_;

@@ -97,10 +97,10 @@ absl::Status ReplayService::Draw(const grpc::ServerContext& context,
   const Series& metrics = Metrics();
   ABSL_ASSIGN_OR_RETURN(const GroupShape shape, ShapeOf(request));
   GroupTables tables(shape);
-  if (request.has_cut()) {
-    ABSL_RETURN_IF_ERROR(tables.Restore(request.cut()));
+  if (request.has_checkpoint()) {
+    ABSL_RETURN_IF_ERROR(tables.Restore(request.checkpoint()));
   }
-  int round = request.cut().round();
+  int round = request.checkpoint().round();
   const auto attempt = std::make_shared<Attempt>(Inbox(shape, round));
   if (const absl::MutexLock lock(mutex_);
       !attempts_.try_emplace(request.attempt(), attempt).second) {

@@ -26,7 +26,7 @@ double ActorEpsilon(int slot, const Settings& settings) {
                   last == 0 ? 1 : 1 + settings.actor_exponent * slot / last);
 }
 
-Rota::Rota(int slots) : slots_(slots) {
+ActorRotation::ActorRotation(int slots) : slots_(slots) {
   for (int stride = 2; 2 * stride < slots; ++stride) {
     if (std::gcd(stride, slots) == 1 && LargestTerm(stride, slots) < LargestTerm(stride_, slots)) {
       stride_ = stride;

@@ -14,9 +14,9 @@ double ActorEpsilon(int slot, const Settings& settings);
 // Gives blocks to actor slots. Any N blocks in a row go to all N actors. Slots are in the order of
 // their epsilons, so each turn skips ahead by a good part of N: even a few blocks in a row then
 // span the whole range, and the epsilons do not become a schedule that decays.
-class Rota {
+class ActorRotation {
  public:
-  explicit Rota(int slots);
+  explicit ActorRotation(int slots);
   int SlotOf(int64_t block) const { return static_cast<int>(block % slots_ * stride_ % slots_); }
 
  private:

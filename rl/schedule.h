@@ -10,8 +10,8 @@
 
 namespace apex {
 
-// A message holds at most 2 GiB. A group whose state is larger than this leaves no cuts.
-inline constexpr size_t kLargestCut = size_t{3} << 29;
+// A message holds at most 2 GiB. A group whose state is larger than this leaves no checkpoints.
+inline constexpr size_t kLargestCheckpoint = size_t{3} << 29;
 
 class Schedule {
  public:

@@ -10,34 +10,34 @@ namespace apex {
 namespace {
 
 struct Arguments {
-  StationOptions station;
-  LeadOptions lead;
+  LearnerOptions server;
+  TrainingOptions lead;
   std::string join;
   SettingsOptions settings;
 };
 
 absl::Status Run(Arguments& arguments) {
   LoadedLibraries() = {{"onednn", OneDnnVersion()}, {"libtorch", TorchVersion()}};
-  StationOptions& station = arguments.station;
-  ABSL_RETURN_IF_ERROR(FillInAddress(Server::kLearner, station.role, station.role.listen));
-  ABSL_RETURN_IF_ERROR(FillInAddress(Server::kReplay, station.role, station.replay));
+  LearnerOptions& server = arguments.server;
+  ABSL_RETURN_IF_ERROR(FillInAddress(Server::kLearner, server.role, server.role.listen));
+  ABSL_RETURN_IF_ERROR(FillInAddress(Server::kReplay, server.role, server.replay));
   if (!arguments.join.empty()) {
     ABSL_RETURN_IF_ERROR(CheckAddress("--join", arguments.join));
-    return Outcome(station.role, RunJoiner(station, arguments.join));
+    return Outcome(server.role, RunRemoteLearner(server, arguments.join));
   }
-  LeadOptions lead = arguments.lead;
+  TrainingOptions lead = arguments.lead;
   if (lead.out.empty() || (lead.prices.empty() && !lead.resume)) {
     // A fault in the addresses comes first.
-    ABSL_RETURN_IF_ERROR(Role::Start("learner", arguments.station.role).status());
+    ABSL_RETURN_IF_ERROR(Role::Start("learner", arguments.server.role).status());
     return BadInput("a price file and --out are required, or --join");
   }
   lead.load_settings = [&](Settings base) { return arguments.settings.Load(std::move(base)); };
-  return RunLead(arguments.station, std::move(lead));
+  return RunTraining(arguments.server, std::move(lead));
 }
 
 ProgramBody Declare(CLI::App& app) {
   const auto arguments = std::make_shared<Arguments>();
-  LeadOptions& lead = arguments->lead;
+  TrainingOptions& lead = arguments->lead;
   app.add_option("prices", lead.prices, "Price files")->type_name("FILE");
   app.add_option("--out", lead.out, "The run folder to make")->type_name("RUN");
   app.add_flag("--resume", lead.resume, "Go on with the run in --out, if it has one");
@@ -52,13 +52,13 @@ ProgramBody Declare(CLI::App& app) {
     if (option != app.get_help_ptr() && option != app.get_version_ptr()) option->excludes(&join);
   }
 
-  StationOptions& station = arguments->station;
-  app.add_option("--replay", station.replay, "The replay server's address, for its actors too")
+  LearnerOptions& server = arguments->server;
+  app.add_option("--replay", server.replay, "The replay server's address, for its actors too")
       ->type_name("ADDRESS");
-  app.add_option("--linger", station.linger,
+  app.add_option("--linger", server.linger,
                  "Seconds to go on telling late peers that the run is over")
       ->check(CLI::Range(0.0, 1e6));
-  AddRoleOptions(app, station.role);
+  AddRoleOptions(app, server.role);
   return [arguments] { return Run(*arguments); };
 }
 

@@ -44,7 +44,7 @@ class Role {
   bool ready_ = false;
 };
 
-// What a role other than the lead exits with, once it has come to `status`.
+// What a role other than the coordinator exits with, once it has come to `status`.
 absl::Status Outcome(const RoleOptions& options, const absl::Status& status);
 
 }  // namespace apex

@@ -75,7 +75,7 @@ class Retries {
 proto::Ending EndingOf(const absl::Status& status);
 absl::Status StatusOf(const proto::Ending& ending);
 
-// Whether `status` is the lead's word that it has refused the run's input.
+// Whether `status` is the coordinator's word that it has refused the run's input.
 bool IsDismissal(const absl::Status& status);
 
 }  // namespace apex

@@ -22,21 +22,21 @@ void OutOfSample::RecordVotes(int row, const Ballot& ballot) {
   }
 }
 
-void OutOfSample::Advance(int end, Electorate& electorate, VotingRule rule) {
+void OutOfSample::Advance(int end, VoteSource& votes, VotingRule rule) {
   const Style style = rules_.style;
   strategy_.Advance(end, [&](int row, const Account& account) {
-    const Ballot ballot = electorate.Vote(row, account);
+    const Ballot ballot = votes.Vote(row, account);
     RecordVotes(row, ballot);
     return Decide(style, rule, ballot, account.position());
   });
   for (auto& [fixed, backtest] : by_rule_) {
     backtest.Advance(end, [&](int row, const Account& account) {
-      return Decide(style, fixed, electorate.Vote(row, account), account.position());
+      return Decide(style, fixed, votes.Vote(row, account), account.position());
     });
   }
   for (size_t seed = 0; seed < by_seed_.size(); ++seed) {
     by_seed_[seed].Advance(end, [&](int row, const Account& account) {
-      Ballot own = electorate.Vote(row, account);
+      Ballot own = votes.Vote(row, account);
       const size_t seats = own.choices.size() / by_seed_.size();
       own.full = Count(own.choices.subspan(seed * seats, seats));
       return own.full.voters == 0 ? 0 : Decide(style, {}, own, account.position());

@@ -25,7 +25,7 @@ class OutOfSample {
   OutOfSample& operator=(const OutOfSample&) = delete;
 
   // Trades on to just before row `end`.
-  void Advance(int end, Electorate& electorate, VotingRule rule);
+  void Advance(int end, VoteSource& votes, VotingRule rule);
 
   // If the strategy is a swing that is long or about to be, the bar at which it decided to buy.
   std::optional<Time> LongSince() const;

@@ -19,7 +19,7 @@
 
 namespace apex {
 
-class NetworkVotes : public Electorate {
+class NetworkVotes : public VoteSource {
  public:
   // Reads no row outside `rows`. `market` and `ensemble` must outlive it.
   NetworkVotes(const MarketTable& market, const Settings& settings, const Ensemble& ensemble,

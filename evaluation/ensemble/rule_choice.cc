@@ -18,9 +18,9 @@ std::vector<VotingRule> ReportedRules(const Settings& settings) {
   return rules;
 }
 
-Track TrackUnder(VotingRule rule, Electorate& electorate, const Simulator& simulator, Span span) {
+Track TrackUnder(VotingRule rule, VoteSource& votes, const Simulator& simulator, Span span) {
   return RunBacktest(simulator, span, [&](int row, const Account& account) {
-    return Decide(simulator.rules().style, rule, electorate.Vote(row, account), account.position());
+    return Decide(simulator.rules().style, rule, votes.Vote(row, account), account.position());
   });
 }
 
@@ -33,13 +33,13 @@ RuleChooser::RuleChooser(const Settings& settings) {
   }
 }
 
-void RuleChooser::Score(Electorate& electorate, const Simulator& simulator, Span rows,
+void RuleChooser::Score(VoteSource& votes, const Simulator& simulator, Span rows,
                         const std::vector<int>& dates) {
   if (candidates_.size() == 1) return;
   std::vector<double> first;
   for (Candidate& candidate : candidates_) {
     const std::vector<double> changes =
-        LogChanges(TrackUnder(candidate.rule, electorate, simulator, rows));
+        LogChanges(TrackUnder(candidate.rule, votes, simulator, rows));
     if (first.empty()) first = changes;
     std::vector<double>& leads = candidate.leads;
     leads.resize(std::max<size_t>(leads.size(), dates.back() + 1));

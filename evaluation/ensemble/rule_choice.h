@@ -11,7 +11,7 @@ namespace apex {
 // Every kind of the style at each of kThresholds, and at ensemble.threshold if that is another.
 std::vector<VotingRule> ReportedRules(const Settings& settings);
 
-Track TrackUnder(VotingRule rule, Electorate& electorate, const Simulator& simulator, Span span);
+Track TrackUnder(VotingRule rule, VoteSource& votes, const Simulator& simulator, Span span);
 
 // A walk's choice pools its own validation span with those of earlier walks. It cannot use later
 // ones, which overlap its test span.
@@ -23,7 +23,7 @@ class RuleChooser {
   // Scores the candidates on one symbol's validation rows. `dates` places each row on the run's
   // calendar. Symbols move together, and walks' validation spans may overlap, so all leads on one
   // date are one piece of evidence.
-  void Score(Electorate& electorate, const Simulator& simulator, Span rows,
+  void Score(VoteSource& votes, const Simulator& simulator, Span rows,
              const std::vector<int>& dates);
 
   // Gives the candidate whose lead in log return over the first (the full

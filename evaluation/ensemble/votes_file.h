@@ -11,7 +11,7 @@
 
 namespace apex {
 
-class FileVotes : public Electorate {
+class FileVotes : public VoteSource {
  public:
   // `days` are the market's. A day that the file skips has no voters. Refuses votes that know
   // their own day's move.

@@ -29,9 +29,9 @@ struct Ballot {
 };
 
 // Where ballots come from: networks, or a file.
-class Electorate {
+class VoteSource {
  public:
-  virtual ~Electorate() = default;
+  virtual ~VoteSource() = default;
 
   // On the decision at `row`'s close, with every voter shown `account`. The ballot's choices
   // last until the next call.

@@ -43,9 +43,9 @@ Json WalkJson(const Bars& calendar, const Walk& walk, const Curve& strategy,
 }
 
 Json EvidenceJson(const Verdict& verdict, const Curve& strategy, const Yardstick& yardstick,
-                  int look, const std::vector<double>& sharpes, const std::vector<double>& seeds) {
+                  int trial, const std::vector<double>& sharpes, const std::vector<double>& seeds) {
   const SharpeEstimate estimate = EstimateSharpe(ExcessReturns(strategy, yardstick));
-  // A few looks say little about their own spread, so take at least that of pure luck.
+  // A few trials say little about their own spread, so take at least that of pure luck.
   const double variance = std::fmax(
       std::pow(StandardDeviation(sharpes), 2) / yardstick.bars_per_year, 1 / estimate.count);
   return {{"constant_policy", verdict.constant},
@@ -55,11 +55,11 @@ Json EvidenceJson(const Verdict& verdict, const Curve& strategy, const Yardstick
           {"worthwhile_gain", verdict.worthwhile_gain},
           {"random_timing_p_value", verdict.p_value},
           {"level", verdict.level},
-          {"looks", look},
+          {"looks", trial},
           {"left_out", verdict.left_out},
           {"probabilistic_sharpe", ProbabilisticSharpe(estimate)},
           {"deflated_sharpe",
-           DeflatedSharpe(estimate, std::max(look, static_cast<int>(sharpes.size())), variance)},
+           DeflatedSharpe(estimate, std::max(trial, static_cast<int>(sharpes.size())), variance)},
           {"seed_returns", seeds},
           {"seed_spread", StandardDeviation(seeds)}};
 }

@@ -17,9 +17,9 @@ Json EnsembleJson(VotingRule rule, const Measures& measures, Style style);
 Json WalkJson(const Bars& calendar, const Walk& walk, const Curve& strategy,
               const Curve& buy_and_hold);
 
-// `sharpes` holds every look's yearly Sharpe ratio, and `seeds` each seed's total return.
+// `sharpes` holds every trial's yearly Sharpe ratio, and `seeds` each seed's total return.
 Json EvidenceJson(const Verdict& verdict, const Curve& strategy, const Yardstick& yardstick,
-                  int look, const std::vector<double>& sharpes, const std::vector<double>& seeds);
+                  int trial, const std::vector<double>& sharpes, const std::vector<double>& seeds);
 
 // How the refit trades the test's dates. It has seen them, so this shows its habits and not its
 // skill.

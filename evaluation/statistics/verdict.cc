@@ -155,12 +155,12 @@ std::string Percent(double share) {
                          100 * share + 0.0);
 }
 
-std::string DescribeGain(const Verdict& verdict, int look) {
-  return absl::StrCat("After costs, its timing made ", Percent(verdict.gain),
-                      " a year over holding its usual exposure (between ",
-                      Percent(verdict.interval.low), " and ", Percent(verdict.interval.high),
-                      look > 1 ? absl::StrCat(", allowing for ", look, " looks at this span") : "",
-                      ")");
+std::string DescribeGain(const Verdict& verdict, int trial) {
+  return absl::StrCat(
+      "After costs, its timing made ", Percent(verdict.gain),
+      " a year over holding its usual exposure (between ", Percent(verdict.interval.low), " and ",
+      Percent(verdict.interval.high),
+      trial > 1 ? absl::StrCat(", allowing for ", trial, " looks at this span") : "", ")");
 }
 
 }  // namespace
@@ -169,7 +169,7 @@ Verdict Judge(const std::vector<Evidence>& symbols, const Settings& settings,
               const Yardstick& yardstick, const Circumstances& circumstances) {
   const Rules rules(settings);
   Verdict verdict;
-  verdict.level = LevelOfLook(circumstances.look) / circumstances.peers;
+  verdict.level = LevelOfTrial(circumstances.trial) / circumstances.peers;
   const auto conclude = [&](Finding finding, const auto&... words) {
     verdict.finding = finding;
     verdict.reason = absl::StrCat(words..., ".");
@@ -213,7 +213,7 @@ Verdict Judge(const std::vector<Evidence>& symbols, const Settings& settings,
                     "The test is no evidence, because the prices are suspicious: they have ",
                     cause);
   }
-  const std::string gain = DescribeGain(verdict, circumstances.look);
+  const std::string gain = DescribeGain(verdict, circumstances.trial);
   if (test.passed) {
     const std::string doubt = circumstances.doubt.empty()
                                   ? FindFaultThatExplains(std::move(basket), rules, verdict.level)

@@ -15,14 +15,14 @@ enum class Finding : uint8_t { kEdge, kNoEdge, kInconclusive };
 constexpr auto NamesOf(Finding) { return Names("edge", "no_edge", "inconclusive"); }
 
 struct Circumstances {
-  int look = 1;              // This test's place among the looks at its span.
-  int peers = 1;             // The verdicts that share this look: one for each symbol of a basket.
+  int trial = 1;             // This test's place among the trials at its span.
+  int peers = 1;             // The verdicts that share this trial: one for each symbol of a basket.
   std::string overlap = {};  // Where the model has seen the test span, in words; otherwise empty.
   std::string doubt = {};    // Why an edge would be no evidence, in words; otherwise empty.
 };
 
-// The chance of a false edge that the k-th look may take. These add up to 5% over any number.
-constexpr double LevelOfLook(double k) { return 0.05 / (k * (k + 1)); }
+// The chance of a false edge that the k-th trial may take. These add up to 5% over any number.
+constexpr double LevelOfTrial(double k) { return 0.05 / (k * (k + 1)); }
 
 struct Verdict {
   Finding finding = Finding::kInconclusive;

@@ -59,10 +59,10 @@ absl::Status CheckMemory(const Settings& s, int market_inputs, size_t walks, dou
       std::max({table_bytes, 32 * group * schedule.UpdatesIn(0) * s.train_batch_size,
                 32 * group * static_cast<double>(schedule.block_size()),
                 4 * group * weights * SnapshotsPerSeed(s)});
-  if (bytes <= memory && largest_message > kLargestCut) {
+  if (bytes <= memory && largest_message > kLargestCheckpoint) {
     return BadInput(absl::StrFormat(
         "these prices and settings need a message of %.1f GiB, and the limit is %.1f; %s",
-        largest_message / 0x1p30, kLargestCut / 0x1p30,
+        largest_message / 0x1p30, kLargestCheckpoint / 0x1p30,
         largest_message == table_bytes ? "train on fewer bars or features"
                                        : "lower train.group_size"));
   }
@@ -76,25 +76,26 @@ absl::Status CheckMemory(const Settings& s, int market_inputs, size_t walks, dou
 
 }  // namespace
 
-absl::StatusOr<Study> PrepareStudy(std::vector<Bars> series, Settings settings) {
-  Study study;
-  ABSL_ASSIGN_OR_RETURN(study.universe, MakeUniverse(std::move(series), settings));
-  Universe& universe = study.universe;
+absl::StatusOr<Experiment> PrepareExperiment(std::vector<Bars> series, Settings settings) {
+  Experiment experiment;
+  ABSL_ASSIGN_OR_RETURN(experiment.universe, MakeUniverse(std::move(series), settings));
+  Universe& universe = experiment.universe;
   const Bars& calendar = universe.calendar;
-  ABSL_ASSIGN_OR_RETURN(study.walks, PlanWalks(calendar, universe.FirstDate(), settings));
+  ABSL_ASSIGN_OR_RETURN(experiment.walks, PlanWalks(calendar, universe.FirstDate(), settings));
   if (settings.train_refit)
-    study.walks.push_back(RefitWalk(calendar, study.walks.back(), settings));
+    experiment.walks.push_back(RefitWalk(calendar, experiment.walks.back(), settings));
   const int inputs = universe.markets.front().features.Width();
-  ABSL_RETURN_IF_ERROR(CheckMemory(settings, inputs, study.walks.size(), 0));
+  ABSL_RETURN_IF_ERROR(CheckMemory(settings, inputs, experiment.walks.size(), 0));
   ABSL_RETURN_IF_ERROR(CheckModelSize(settings, inputs));
 
   std::vector<Span> used;
-  for (const Walk& walk : study.walks) {
+  for (const Walk& walk : experiment.walks) {
     used.insert(used.end(), {{walk.train.begin, walk.validation.end}, walk.test});
   }
   ABSL_RETURN_IF_ERROR(CheckDates(universe, used, settings, true));
-  const Span before_test{study.walks.front().train.begin, study.walks.front().validation.end};
-  study.fill = SettleFill(universe, before_test, settings);
+  const Span before_test{experiment.walks.front().train.begin,
+                         experiment.walks.front().validation.end};
+  experiment.fill = SettleFill(universe, before_test, settings);
   const auto rows_of = [&](const Market& market) {
     return universe.RowsOn(market, before_test, 0);
   };
@@ -104,22 +105,22 @@ absl::StatusOr<Study> PrepareStudy(std::vector<Bars> series, Settings settings) 
   }
   const Market& longest = *std::ranges::max_element(
       universe.markets, {}, [&](const Market& market) { return rows_of(market).size(); });
-  study.bar_interval = settings.market_style == Style::kSwing
-                           ? TypicalInterval(longest.bars, rows_of(longest))
-                           : longest.file_interval;
+  experiment.bar_interval = settings.market_style == Style::kSwing
+                                ? TypicalInterval(longest.bars, rows_of(longest))
+                                : longest.file_interval;
 
-  ABSL_ASSIGN_OR_RETURN(Plan plan, MakePlan(universe, study.walks, settings));
-  ABSL_RETURN_IF_ERROR(CheckMemory(settings, inputs, study.walks.size(), TableBytes(plan)));
-  study.plan = std::make_shared<const Plan>(std::move(plan));
-  return study;
+  ABSL_ASSIGN_OR_RETURN(Plan plan, MakePlan(universe, experiment.walks, settings));
+  ABSL_RETURN_IF_ERROR(CheckMemory(settings, inputs, experiment.walks.size(), TableBytes(plan)));
+  experiment.plan = std::make_shared<const Plan>(std::move(plan));
+  return experiment;
 }
 
-absl::StatusOr<Portfolio> PortfolioOf(const Study& study) {
-  const Settings& settings = study.plan->settings;
-  const size_t tested = study.walks.size() - (settings.train_refit ? 1 : 0);
-  return Portfolio::Make(study.universe,
-                         {study.walks.front().test.begin, study.walks[tested - 1].test.end},
-                         settings, true);
+absl::StatusOr<Portfolio> PortfolioOf(const Experiment& experiment) {
+  const Settings& settings = experiment.plan->settings;
+  const size_t tested = experiment.walks.size() - (settings.train_refit ? 1 : 0);
+  return Portfolio::Make(
+      experiment.universe,
+      {experiment.walks.front().test.begin, experiment.walks[tested - 1].test.end}, settings, true);
 }
 
 }  // namespace apex

@@ -10,7 +10,7 @@
 
 namespace apex {
 
-struct Study {
+struct Experiment {
   Universe universe;
   std::vector<Walk> walks;  // With train.refit, the last has an empty test span.
 
@@ -21,9 +21,9 @@ struct Study {
   Time bar_interval = 0;  // Of the files, before the test.
 };
 
-absl::StatusOr<Study> PrepareStudy(std::vector<Bars> series, Settings settings);
+absl::StatusOr<Experiment> PrepareExperiment(std::vector<Bars> series, Settings settings);
 
-// Over the walks' joined test spans. `study` must outlive it.
-absl::StatusOr<Portfolio> PortfolioOf(const Study& study);
+// Over the walks' joined test spans. `experiment` must outlive it.
+absl::StatusOr<Portfolio> PortfolioOf(const Experiment& experiment);
 
 }  // namespace apex

@@ -17,15 +17,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string Describe(const proto::SeriesPrint& print) {
-  return absl::StrCat(print.bars(), " bars from ", FormatTime(print.first()), " to ",
-                      FormatTime(print.last()));
+std::string Describe(const proto::SeriesFingerprint& fingerprint) {
+  return absl::StrCat(fingerprint.bars(), " bars from ", FormatTime(fingerprint.first()), " to ",
+                      FormatTime(fingerprint.last()));
 }
 
 }  // namespace
 
-SeriesPrints PrintsOf(const std::vector<Bars>& series) {
-  SeriesPrints prints;
+SeriesFingerprints FingerprintsOf(const std::vector<Bars>& series) {
+  SeriesFingerprints fingerprints;
   for (const Bars& bars : series) {
     absl::crc32c_t checksum = absl::ComputeCrc32c(BytesOf(bars.time));
     for (const auto column : kBarColumns) {
@@ -34,14 +34,14 @@ SeriesPrints PrintsOf(const std::vector<Bars>& series) {
     for (const UserColumn& column : bars.user_columns) {
       checksum = absl::ExtendCrc32c(checksum, BytesOf(column.values));
     }
-    proto::SeriesPrint& print = *prints.Add();
-    print.set_symbol(bars.symbol);
-    print.set_bars(bars.size());
-    print.set_first(bars.time.front());
-    print.set_last(bars.time.back());
-    print.set_checksum(static_cast<uint32_t>(checksum));
+    proto::SeriesFingerprint& fingerprint = *fingerprints.Add();
+    fingerprint.set_symbol(bars.symbol);
+    fingerprint.set_bars(bars.size());
+    fingerprint.set_first(bars.time.front());
+    fingerprint.set_last(bars.time.back());
+    fingerprint.set_checksum(static_cast<uint32_t>(checksum));
   }
-  return prints;
+  return fingerprints;
 }
 
 absl::StatusOr<RunFolder> RunFolder::Open(const fs::path& path, bool resume, double lock_seconds) {
@@ -90,19 +90,19 @@ absl::Status RunFolder::CheckSettings(const Settings& settings) const {
                   "; for other settings, choose another --out");
 }
 
-absl::Status RunFolder::CheckPrices(const SeriesPrints& prints) const {
+absl::Status RunFolder::CheckPrices(const SeriesFingerprints& fingerprints) const {
   if (!resumed_) return absl::OkStatus();
   const auto refuse = [&](const auto&... parts) {
     return BadInput("the prices have changed since ", path_.string(), " was started: ", parts...,
                     ". Give the original files, or choose another --out");
   };
-  const SeriesPrints& recorded = record_.series();
-  if (prints.size() != recorded.size()) {
-    return refuse("there were ", recorded.size(), " symbols, and there are ", prints.size());
+  const SeriesFingerprints& recorded = record_.series();
+  if (fingerprints.size() != recorded.size()) {
+    return refuse("there were ", recorded.size(), " symbols, and there are ", fingerprints.size());
   }
-  for (int i = 0; i < prints.size(); ++i) {
-    const proto::SeriesPrint& was = recorded[i];
-    const proto::SeriesPrint& is = prints[i];
+  for (int i = 0; i < fingerprints.size(); ++i) {
+    const proto::SeriesFingerprint& was = recorded[i];
+    const proto::SeriesFingerprint& is = fingerprints[i];
     const std::string name = was.symbol().empty() ? "the file" : was.symbol();
     if (was.symbol() != is.symbol()) return refuse(name, " has given way to ", is.symbol());
     if (Describe(was) != Describe(is)) {
@@ -114,7 +114,7 @@ absl::Status RunFolder::CheckPrices(const SeriesPrints& prints) const {
   return absl::OkStatus();
 }
 
-absl::Status RunFolder::Begin(const Paths& prices, const SeriesPrints& prints,
+absl::Status RunFolder::Begin(const Paths& prices, const SeriesFingerprints& fingerprints,
                               const Settings& settings) {
   if (!lock_) {
     ABSL_ASSIGN_OR_RETURN(lock_, FolderLock::Take(path_, "learner", 0));
@@ -128,7 +128,7 @@ absl::Status RunFolder::Begin(const Paths& prices, const SeriesPrints& prints,
   record_.set_settings(PlainToml(settings));
   record_.clear_price_files();
   for (const fs::path& file : prices) record_.add_price_files(fs::absolute(file).string());
-  *record_.mutable_series() = prints;
+  *record_.mutable_series() = fingerprints;
   // Twice, so that there is a version before it from the start.
   for (int copy = 0; copy < 2; ++copy) {
     ABSL_RETURN_IF_ERROR(StoreRecord());

@@ -1,4 +1,5 @@
-// The lead's hold on a run folder: the lock, and the record that says what may resume the run.
+// The coordinator's hold on a run folder: the lock, and the record that says what may resume the
+// run.
 #pragma once
 
 #include <filesystem>
@@ -16,14 +17,14 @@ namespace apex {
 // What a group's files in the store start with.
 inline constexpr const char* kGroupFiles = "group-";
 
-using SeriesPrints = google::protobuf::RepeatedPtrField<proto::SeriesPrint>;
-SeriesPrints PrintsOf(const std::vector<Bars>& series);
+using SeriesFingerprints = google::protobuf::RepeatedPtrField<proto::SeriesFingerprint>;
+SeriesFingerprints FingerprintsOf(const std::vector<Bars>& series);
 
 // Not thread-safe, but for the store.
 class RunFolder {
  public:
   // With `resume`, locks a folder that has checkpoints, and reads its record. It waits up
-  // to `lock_seconds` for an earlier lead to let go. Nothing is written yet.
+  // to `lock_seconds` for an earlier coordinator to let go. Nothing is written yet.
   static absl::StatusOr<RunFolder> Open(const std::filesystem::path& path, bool resume,
                                         double lock_seconds);
 
@@ -37,10 +38,11 @@ class RunFolder {
 
   // Each refuses what differs from a resumed run's, and names the difference.
   absl::Status CheckSettings(const Settings& settings) const;
-  absl::Status CheckPrices(const SeriesPrints& prints) const;
+  absl::Status CheckPrices(const SeriesFingerprints& fingerprints) const;
 
   // Makes the folder if the run is new, and starts the log.
-  absl::Status Begin(const Paths& prices, const SeriesPrints& prints, const Settings& settings);
+  absl::Status Begin(const Paths& prices, const SeriesFingerprints& fingerprints,
+                     const Settings& settings);
 
   // Rewrites the record if `restarts` is not 0, or every `interval`.
   absl::Status Note(int restarts, absl::Duration interval);
@@ -50,7 +52,7 @@ class RunFolder {
 
   const std::shared_ptr<CheckpointStore>& store() const { return store_; }
   int restarts() const { return record_.restarts(); }
-  double Seconds() const;  // Of all the leads that it has had.
+  double Seconds() const;  // Of all the coordinators that it has had.
 
  private:
   absl::Status StoreRecord();

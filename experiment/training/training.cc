@@ -32,8 +32,9 @@ Json ActorsJson(const ActorTotals& totals, Json& training) {
 
 class Lead {
  public:
-  Lead(LeadOptions options, Station& station, LeadService& service, RunFolder& folder)
-      : options_(std::move(options)), station_(station), service_(service), folder_(folder) {}
+  Lead(TrainingOptions options, LearnerServer& server, CoordinatorService& service,
+       RunFolder& folder)
+      : options_(std::move(options)), server_(server), service_(service), folder_(folder) {}
 
   absl::Status Run() {
     Settings base;
@@ -47,49 +48,51 @@ class Lead {
     ABSL_RETURN_IF_ERROR(CheckDevice(given.train_device));
     // A run that an earlier release began may have idle actors, and must still finish.
     ABSL_RETURN_IF_ERROR(folder_.resumed() ? absl::OkStatus() : CheckEveryActorPlays(given));
-    station_.Attend(folder_.id());
+    server_.Attend(folder_.id());
 
     ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(options_.prices, given));
-    const SeriesPrints prints = PrintsOf(series);
-    ABSL_RETURN_IF_ERROR(folder_.CheckPrices(prints));
+    const SeriesFingerprints fingerprints = FingerprintsOf(series);
+    ABSL_RETURN_IF_ERROR(folder_.CheckPrices(fingerprints));
     if (folder_.finished()) {
       folder_.Finish();
       std::cout << options_.out.string() << " is finished already.\n" << Signposts(given);
       return absl::OkStatus();
     }
-    ABSL_ASSIGN_OR_RETURN(const Study study, PrepareStudy(std::move(series), given));
-    ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio, PortfolioOf(study));
-    ABSL_RETURN_IF_ERROR(folder_.Begin(options_.prices, prints, given));
+    ABSL_ASSIGN_OR_RETURN(const Experiment experiment, PrepareExperiment(std::move(series), given));
+    ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio, PortfolioOf(experiment));
+    ABSL_RETURN_IF_ERROR(folder_.Begin(options_.prices, fingerprints, given));
     if (folder_.resumed()) {
-      station_.restarts().Note("learner");
-      ABSL_RETURN_IF_ERROR(folder_.Note(station_.restarts().Take(), absl::ZeroDuration()));
+      server_.restarts().Note("learner");
+      ABSL_RETURN_IF_ERROR(folder_.Note(server_.restarts().Take(), absl::ZeroDuration()));
     }
-    const Settings& settings = study.plan->settings;
+    const Settings& settings = experiment.plan->settings;
     const std::string outline = absl::StrCat(
-        "agents: ", AgentCount(*study.plan), ", walks: ", study.walks.size(),
+        "agents: ", AgentCount(*experiment.plan), ", walks: ", experiment.walks.size(),
         ", actors: ", settings.train_actors, ", updates per agent: ", settings.train_updates);
-    ABSL_LOG(INFO) << outline << "; fills: " << study.fill;
+    ABSL_LOG(INFO) << outline << "; fills: " << experiment.fill;
     std::cerr << (folder_.resumed() ? "Resuming (" : "Starting (") + outline + ")\n";
 
-    Examiner examiner(study, portfolio);
+    WalkTester tester(experiment, portfolio);
     ActorTotals actors(settings);
-    ABSL_RETURN_IF_ERROR(Train(study.plan, examiner, actors));
-    ABSL_RETURN_IF_ERROR(Write(study, portfolio, std::move(examiner).Finish(), actors));
+    ABSL_RETURN_IF_ERROR(Train(experiment.plan, tester, actors));
+    ABSL_RETURN_IF_ERROR(Write(experiment, portfolio, std::move(tester).Finish(), actors));
     folder_.Finish();
     return absl::OkStatus();
   }
 
  private:
-  absl::Status Train(const std::shared_ptr<const Plan>& plan, Examiner& examiner,
+  absl::Status Train(const std::shared_ptr<const Plan>& plan, WalkTester& tester,
                      ActorTotals& actors) {
     ABSL_ASSIGN_OR_RETURN(const auto queue, GroupQueue::Make(plan, folder_.store()));
     const auto message = std::make_shared<const proto::Plan>(ToProto(*plan));
     service_.Open({folder_.id(), message, queue, options_.checkpoint_seconds});
-    station_.Open(message, plan->settings.train_actors);
-    const LeadDialer dial_self = [&](const std::stop_token&) { return station_.OwnChannel(); };
+    server_.Open(message, plan->settings.train_actors);
+    const CoordinatorDialer dial_self = [&](const std::stop_token&) {
+      return server_.OwnChannel();
+    };
     const std::jthread worker([&](const std::stop_token& stop) {
       try {
-        const absl::Status status = RunWorker(*plan, station_, dial_self, stop);
+        const absl::Status status = RunWorker(*plan, server_, dial_self, stop);
         if (!status.ok()) queue->Close(status);
       } catch (const std::exception& error) {  // A training thread could not be started.
         queue->Close(StatusOf(error));
@@ -103,21 +106,21 @@ class Lead {
       if (!outcome) continue;
       actors.Add(outcome->actors);
       for (TrainedAgent& trained : outcome->agents) {
-        ABSL_RETURN_IF_ERROR(examiner.Add(std::move(trained)));
+        ABSL_RETURN_IF_ERROR(tester.Add(std::move(trained)));
       }
       ++group;
     }
     return absl::OkStatus();
   }
 
-  absl::Status Write(const Study& study, const Portfolio& portfolio, Examiner::Outcome outcome,
-                     const ActorTotals& actors) {
+  absl::Status Write(const Experiment& experiment, const Portfolio& portfolio,
+                     WalkTester::Outcome outcome, const ActorTotals& actors) {
     auto& [results, model, refit] = outcome;
     ABSL_RETURN_IF_ERROR(WriteModel(options_.out / "model.apex", model));
     if (refit) {
       ABSL_RETURN_IF_ERROR(WriteModel(options_.out / "refit.apex", *refit));
     }
-    const Plan& plan = *study.plan;
+    const Plan& plan = *experiment.plan;
     const Settings& settings = plan.settings;
     results.prices = options_.prices;
     Json training = results.training["training"];
@@ -127,7 +130,7 @@ class Lead {
                      {"seconds", folder_.Seconds()},
                      {"restarts", folder_.restarts()}});
     if (settings.market_style == Style::kSwing) {
-      training["discount"] = plan.courses[results.walks.size() - 1].discount;
+      training["discount"] = plan.walks[results.walks.size() - 1].discount;
     }
     results.training["actors"] = ActorsJson(actors, training);
     results.training["training"] = training;
@@ -151,34 +154,34 @@ class Lead {
                                              : "");
   }
 
-  LeadOptions options_;
-  Station& station_;
-  LeadService& service_;
+  TrainingOptions options_;
+  LearnerServer& server_;
+  CoordinatorService& service_;
   RunFolder& folder_;
 };
 
 }  // namespace
 
-absl::Status RunLead(const StationOptions& station_options, LeadOptions options) {
-  ABSL_ASSIGN_OR_RETURN(Role role, Role::Start("learner", station_options.role));
+absl::Status RunTraining(const LearnerOptions& learner_options, TrainingOptions options) {
+  ABSL_ASSIGN_OR_RETURN(Role role, Role::Start("learner", learner_options.role));
   PrepareComputeThread();
   absl::StatusOr<RunFolder> folder =
       RunFolder::Open(options.out, options.resume, 2 * HangSeconds(role.patience()));
   // The roles at these addresses may be those of the run that has the folder.
   if (absl::IsAlreadyExists(folder.status())) return folder.status();
 
-  LeadService service;
-  Station station(role, station_options);
-  ABSL_RETURN_IF_ERROR(station.Serve({&service}));
+  CoordinatorService service;
+  LearnerServer server(role, learner_options);
+  ABSL_RETURN_IF_ERROR(server.Serve({&service}));
   absl::Status status = folder.status();
   try {
-    if (folder.ok()) status = Lead(std::move(options), station, service, *folder).Run();
+    if (folder.ok()) status = Lead(std::move(options), server, service, *folder).Run();
   } catch (const std::exception& error) {  // The other roles must still be told.
     status = StatusOf(error);
   }
   std::cout.flush();
   service.Close(status);
-  station.End(status);
+  server.End(status);
   return status;
 }
 

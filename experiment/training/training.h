@@ -9,7 +9,7 @@
 
 namespace apex {
 
-struct LeadOptions {
+struct TrainingOptions {
   Paths prices;  // A resumed run knows its own.
   std::filesystem::path out;
   bool resume = false;
@@ -19,6 +19,6 @@ struct LeadOptions {
   std::function<absl::StatusOr<Settings>(Settings)> load_settings;
 };
 
-absl::Status RunLead(const StationOptions& station_options, LeadOptions options);
+absl::Status RunTraining(const LearnerOptions& learner_options, TrainingOptions options);
 
 }  // namespace apex

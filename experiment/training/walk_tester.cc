@@ -7,27 +7,27 @@
 
 namespace apex {
 
-void Examiner::Spread::Add(double value) {
+void WalkTester::Spread::Add(double value) {
   sum += value;
   ++count;
   lowest = std::min(lowest, value);
   highest = std::max(highest, value);
 }
 
-Json Examiner::Spread::ToJson() const {
+Json WalkTester::Spread::ToJson() const {
   return {{"mean", sum / count}, {"lowest", lowest}, {"highest", highest}};
 }
 
-Examiner::Examiner(const Study& study, const Portfolio& portfolio)
-    : study_(study),
+WalkTester::WalkTester(const Experiment& experiment, const Portfolio& portfolio)
+    : experiment_(experiment),
       portfolio_(portfolio),
-      settings_(study.plan->settings),
+      settings_(experiment.plan->settings),
       chooser_(settings_),
       test_(portfolio),
       epochs_(Epochs(settings_)) {}
 
-absl::StatusOr<Ensemble> Examiner::Assemble(const std::vector<TrainedAgent>& agents) const {
-  Ensemble ensemble{study_.plan->courses[walk_].scaling, Seats(settings_), {}};
+absl::StatusOr<Ensemble> WalkTester::Assemble(const std::vector<TrainedAgent>& agents) const {
+  Ensemble ensemble{experiment_.plan->walks[walk_].scaling, Seats(settings_), {}};
   const int each = SnapshotsPerSeed(settings_);
   for (const Side side : SidesOf(settings_)) {
     Panel& panel = ensemble.panels.emplace_back(Panel{side, {}, {}});
@@ -45,9 +45,9 @@ absl::StatusOr<Ensemble> Examiner::Assemble(const std::vector<TrainedAgent>& age
   return ensemble;
 }
 
-void Examiner::Examine(Ensemble ensemble) {
-  const Universe& universe = study_.universe;
-  const Walk& walk = study_.walks[walk_];
+void WalkTester::TestWalk(Ensemble ensemble) {
+  const Universe& universe = experiment_.universe;
+  const Walk& walk = experiment_.walks[walk_];
   const Rules rules(settings_);
   for (const Market& market : universe.markets) {
     const Span rows = TradableRows(universe, market, walk.validation, rules.style);
@@ -55,7 +55,7 @@ void Examiner::Examine(Ensemble ensemble) {
     NetworkVotes votes(market, settings_, ensemble, DecisionRows(rows, rules.style));
     votes.EvaluateAhead();
     chooser_.Score(votes, {market.prices, rules}, rows,
-                   universe.DatesOf(market, rows, study_.walks.front().validation.begin));
+                   universe.DatesOf(market, rows, experiment_.walks.front().validation.begin));
   }
   const VotingRule rule = chooser_.Choose();
   const bool tested = walk.test.size() > 0;
@@ -71,8 +71,8 @@ void Examiner::Examine(Ensemble ensemble) {
   // The rule was chosen on every walk's validation span so far.
   const std::vector<Time>& time = universe.calendar.time;
   Model model{settings_,
-              study_.bar_interval,
-              time[study_.walks.front().train.begin],
+              experiment_.bar_interval,
+              time[experiment_.walks.front().train.begin],
               time[walk.validation.end - 1],
               tested ? time[walk.test.begin] : outcome_.model.test_from,
               ColumnsOf(universe.markets.front().features),
@@ -84,7 +84,7 @@ void Examiner::Examine(Ensemble ensemble) {
   (tested ? outcome_.model : outcome_.refit.emplace()) = std::move(model);
 }
 
-absl::Status Examiner::Add(TrainedAgent trained) {
+absl::Status WalkTester::Add(TrainedAgent trained) {
   const Agent agent = trained.agent;
   if (trained.diverged) {
     Warn(absl::StrCat("the ", NameOf(agent.side), " agent of walk ", agent.walk + 1, ", seed ",
@@ -100,14 +100,14 @@ absl::Status Examiner::Add(TrainedAgent trained) {
   waiting_[agent.walk].push_back(std::move(trained));
   for (; waiting_[walk_].size() == SidesOf(settings_).size() * settings_.ensemble_seeds; ++walk_) {
     ABSL_ASSIGN_OR_RETURN(Ensemble ensemble, Assemble(waiting_.extract(walk_).mapped()));
-    Examine(std::move(ensemble));
+    TestWalk(std::move(ensemble));
   }
   return absl::OkStatus();
 }
 
-Examiner::Outcome Examiner::Finish() && {
+WalkTester::Outcome WalkTester::Finish() && {
   Results& results = outcome_.results;
-  results.fill = study_.fill;
+  results.fill = experiment_.fill;
   results.strategy = DescribeVoters(outcome_.model.ensemble);
   results.records = std::move(test_).Finish();
   results.training["training"] = {{"diverged", diverged_}};

@@ -15,10 +15,10 @@
 
 namespace apex {
 
-class Examiner {
+class WalkTester {
  public:
   // Both must outlive it.
-  Examiner(const Study& study, const Portfolio& portfolio);
+  WalkTester(const Experiment& experiment, const Portfolio& portfolio);
 
   // Agents of one side must come in the order of their numbers. Fails if all of a side diverged.
   absl::Status Add(TrainedAgent trained);
@@ -44,9 +44,9 @@ class Examiner {
   };
 
   absl::StatusOr<Ensemble> Assemble(const std::vector<TrainedAgent>& agents) const;
-  void Examine(Ensemble ensemble);
+  void TestWalk(Ensemble ensemble);
 
-  const Study& study_;
+  const Experiment& experiment_;
   const Portfolio& portfolio_;
   const Settings& settings_;
   RuleChooser chooser_;

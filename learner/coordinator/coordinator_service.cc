@@ -7,20 +7,20 @@
 
 namespace apex {
 
-void LeadService::Open(Run run) {
+void CoordinatorService::Open(Run run) {
   const absl::MutexLock lock(mutex_);
   run_ = std::move(run);
 }
 
-void LeadService::Close(const absl::Status& status) {
+void CoordinatorService::Close(const absl::Status& status) {
   const absl::MutexLock lock(mutex_);
   ending_ = EndingOf(status);
   if (run_.queue) run_.queue->Close(absl::AbortedError(ending_->error()));
   run_ = {};
 }
 
-absl::StatusOr<LeadService::Run> LeadService::AwaitRun(const grpc::ServerContext& context,
-                                                       std::optional<proto::Ending>& ending) {
+absl::StatusOr<CoordinatorService::Run> CoordinatorService::AwaitRun(
+    const grpc::ServerContext& context, std::optional<proto::Ending>& ending) {
   const auto settled = [this] {
     mutex_.AssertReaderHeld();
     return ending_ || run_.queue;
@@ -31,8 +31,8 @@ absl::StatusOr<LeadService::Run> LeadService::AwaitRun(const grpc::ServerContext
   return run_;
 }
 
-grpc::Status LeadService::Join(grpc::ServerContext* context, const proto::JoinRequest*,
-                               proto::Welcome* welcome) {
+grpc::Status CoordinatorService::Join(grpc::ServerContext* context, const proto::JoinRequest*,
+                                      proto::Welcome* welcome) {
   if (const absl::Status status = CheckCaller(*context); !status.ok()) return ToGrpc(status);
   std::optional<proto::Ending> ending;
   const absl::StatusOr<Run> run = AwaitRun(*context, ending);
@@ -46,7 +46,7 @@ grpc::Status LeadService::Join(grpc::ServerContext* context, const proto::JoinRe
   return grpc::Status::OK;
 }
 
-absl::Status LeadService::Employ(const grpc::ServerContext& context, Stream& stream) {
+absl::Status CoordinatorService::Employ(const grpc::ServerContext& context, Stream& stream) {
   ABSL_RETURN_IF_ERROR(CheckCaller(context));
   proto::Report report;
   if (!stream.Read(&report)) return absl::CancelledError();
@@ -69,12 +69,12 @@ absl::Status LeadService::Employ(const grpc::ServerContext& context, Stream& str
     proto::Task task;
     task.set_group(*group);
     task.set_checkpoint_seconds(run.checkpoint_seconds);
-    absl::StatusOr<std::string> cut = run.queue->CutOf(*group);
-    if (!cut.ok()) {
-      run.queue->Close(cut.status());
-      return cut.status();
+    absl::StatusOr<std::string> checkpoint = run.queue->CheckpointOf(*group);
+    if (!checkpoint.ok()) {
+      run.queue->Close(checkpoint.status());
+      return checkpoint.status();
     }
-    task.set_cut(*std::move(cut));
+    task.set_checkpoint(*std::move(checkpoint));
     if (!stream.Write(task)) return absl::CancelledError();
   }
   while (stream.Read(&report)) {
@@ -87,7 +87,7 @@ absl::Status LeadService::Employ(const grpc::ServerContext& context, Stream& str
   return absl::CancelledError();
 }
 
-grpc::Status LeadService::Train(grpc::ServerContext* context, Stream* stream) {
+grpc::Status CoordinatorService::Train(grpc::ServerContext* context, Stream* stream) {
   return ToGrpc(Employ(*context, *stream));
 }
 

@@ -1,4 +1,4 @@
-// The lead's side of proto/coordinator.proto. Thread-safe.
+// The coordinator's side of proto/coordinator.proto. Thread-safe.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@
 
 namespace apex {
 
-class LeadService : public proto::Lead::Service {
+class CoordinatorService : public proto::Coordinator::Service {
  public:
   struct Run {
     uint64_t id = 0;

@@ -10,7 +10,7 @@
 namespace apex {
 namespace {
 
-std::string CutFile(int group) { return absl::StrCat(kGroupFiles, group, ".cut"); }
+std::string CheckpointFile(int group) { return absl::StrCat(kGroupFiles, group, ".cut"); }
 std::string ResultFile(int group) { return absl::StrCat(kGroupFiles, group, ".done"); }
 
 }  // namespace
@@ -84,9 +84,9 @@ void GroupQueue::Release(int group) {
   Show();
 }
 
-absl::StatusOr<std::string> GroupQueue::CutOf(int group) {
-  ABSL_ASSIGN_OR_RETURN(std::optional<std::string> cut, store_->Get(CutFile(group)));
-  return std::move(cut).value_or("");
+absl::StatusOr<std::string> GroupQueue::CheckpointOf(int group) {
+  ABSL_ASSIGN_OR_RETURN(std::optional<std::string> checkpoint, store_->Get(CheckpointFile(group)));
+  return std::move(checkpoint).value_or("");
 }
 
 absl::Status GroupQueue::Record(int group, proto::Report& report) {
@@ -98,12 +98,12 @@ absl::Status GroupQueue::Record(int group, proto::Report& report) {
   if (report.has_result()) {
     ABSL_RETURN_IF_ERROR(Decode(group, report.result()).status());
     ABSL_ASSIGN_OR_RETURN(std::string result, Serialize(report.result(), "a group's result"));
-    store_->Put(ResultFile(group), std::move(result), CutFile(group));
-  } else if (!report.cut().empty()) {
-    proto::GroupCut cut;
-    if (!cut.ParseFromString(report.cut())) cut.Clear();
-    ABSL_RETURN_IF_ERROR(CheckCut(cut, *plan_, group));
-    store_->Put(CutFile(group), std::move(*report.mutable_cut()));
+    store_->Put(ResultFile(group), std::move(result), CheckpointFile(group));
+  } else if (!report.checkpoint().empty()) {
+    proto::GroupCheckpoint checkpoint;
+    if (!checkpoint.ParseFromString(report.checkpoint())) checkpoint.Clear();
+    ABSL_RETURN_IF_ERROR(ValidateCheckpoint(checkpoint, *plan_, group));
+    store_->Put(CheckpointFile(group), std::move(*report.mutable_checkpoint()));
   }
   const absl::MutexLock lock(mutex_);
   if (closed_) return absl::AbortedError(closed_->message());

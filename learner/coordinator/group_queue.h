@@ -1,5 +1,6 @@
-// The lead's books: which groups are waiting, in training or done. Learners take groups in order,
-// and the lead reads their results in order. Cuts and results live in the store. Thread-safe.
+// The coordinator's books: which groups are waiting, in training or done. Learners take groups in
+// order, and the coordinator reads their results in order. Checkpoints and results live in the
+// store. Thread-safe.
 #pragma once
 
 #include <memory>
@@ -31,8 +32,8 @@ class GroupQueue {
   std::optional<int> Take(absl::Duration wait);
   void Release(int group);
 
-  // For a group that the caller holds. Its cut is empty if it has none.
-  absl::StatusOr<std::string> CutOf(int group);
+  // For a group that the caller holds. Its checkpoint is empty if it has none.
+  absl::StatusOr<std::string> CheckpointOf(int group);
 
   // Refuses, and keeps nothing of, a report that does not fit the group.
   absl::Status Record(int group, proto::Report& report);

@@ -65,23 +65,23 @@ class Attempt {
 
   Attempt(const Attempt&) = delete;
   Attempt& operator=(const Attempt&) = delete;
-  ~Attempt() { links_.station.parameters().Retire(id_, schedule_.rounds()); }
+  ~Attempt() { links_.server.parameters().Retire(id_, schedule_.rounds()); }
 
-  // `cut` is empty for a start from the beginning.
-  absl::Status Open(proto::GroupCut cut) {
+  // `checkpoint` is empty for a start from the beginning.
+  absl::Status Open(proto::GroupCheckpoint checkpoint) {
     proto::SampleRequest request;
-    if (cut.has_replay()) {
-      ABSL_RETURN_IF_ERROR(CheckCut(cut, plan_, group_));
-      round_ = cut.replay().round();
-      ABSL_RETURN_IF_ERROR(trainer_.Restore(cut.trainer(), round_));
-      actors_.Add(cut.actors());
-      request.mutable_cut()->Swap(cut.mutable_replay());
+    if (checkpoint.has_replay()) {
+      ABSL_RETURN_IF_ERROR(ValidateCheckpoint(checkpoint, plan_, group_));
+      round_ = checkpoint.replay().round();
+      ABSL_RETURN_IF_ERROR(trainer_.Restore(checkpoint.trainer(), round_));
+      actors_.Add(checkpoint.actors());
+      request.mutable_checkpoint()->Swap(checkpoint.mutable_replay());
       ABSL_LOG(INFO) << "group " << group_ << " goes on from round " << round_;
     } else {
-      for (int i = 0; i < RoundsAhead(); ++i) cut.add_weights(Pack(trainer_.weights()));
+      for (int i = 0; i < RoundsAhead(); ++i) checkpoint.add_weights(Pack(trainer_.weights()));
     }
     const Group& group = plan_.groups[group_];
-    request.set_run(links_.station.run());
+    request.set_run(links_.server.run());
     request.set_attempt(id_);
     request.set_group(group_);
     for (const Agent& agent : group) request.add_agents(agent.number);
@@ -94,9 +94,9 @@ class Attempt {
     samples_ = replay->Sample(&sample_call_, request);
     samples_->WaitForInitialMetadata();  // The tables are open, so what is sent will be kept.
 
-    for (const std::string& weights : cut.weights()) Publish(weights);
-    for (int i = 0; i < cut.td_errors_size(); ++i) {
-      ABSL_RETURN_IF_ERROR(SendErrors(round_ - schedule_.lag() + i, cut.td_errors(i)));
+    for (const std::string& weights : checkpoint.weights()) Publish(weights);
+    for (int i = 0; i < checkpoint.td_errors_size(); ++i) {
+      ABSL_RETURN_IF_ERROR(SendErrors(round_ - schedule_.lag() + i, checkpoint.td_errors(i)));
     }
     return Report({});
   }
@@ -128,13 +128,13 @@ class Attempt {
 
   int RoundsAhead() const { return std::min(schedule_.lag(), schedule_.rounds() - round_); }
 
-  // Orders the blocks of the first round that has none yet.
+  // Requests the blocks of the first round that has none yet.
   void Publish(std::string weights) {
     const int round = round_ + static_cast<int>(published_.size());
     published_.push_back({std::make_shared<const std::string>(std::move(weights)), Clock::now()});
-    links_.station.parameters().Post({group_, id_, round, published_.back().weights, {}},
-                                     schedule_.BlocksBefore(round),
-                                     schedule_.BlocksBefore(round + 1));
+    links_.server.parameters().Post({group_, id_, round, published_.back().weights, {}},
+                                    schedule_.BlocksBefore(round),
+                                    schedule_.BlocksBefore(round + 1));
   }
 
   absl::Status SendErrors(int round, std::string errors) {
@@ -144,25 +144,26 @@ class Attempt {
     priorities.set_td_errors(errors);
     unapplied_.push_back(std::move(errors));
     if (round + schedule_.lag() >= schedule_.rounds()) return absl::OkStatus();
-    if (round + 1 == round_ && SecondsSince(last_cut_) >= checkpoint_seconds_) {
-      priorities.set_wants_cut(true);
-      last_cut_ = Clock::now();
+    if (round + 1 == round_ && SecondsSince(last_checkpoint_) >= checkpoint_seconds_) {
+      priorities.set_wants_checkpoint(true);
+      last_checkpoint_ = Clock::now();
     }
     if (priorities_->Write(priorities)) return absl::OkStatus();
     return BrokenOff(priorities_->Finish(), kReplay);
   }
 
-  // The replay server ran ahead to this round, and its cut has waited for the trainer to get here.
-  absl::Status ReportCut(proto::ReplayCut& replay) {
-    proto::GroupCut cut;
-    cut.mutable_replay()->Swap(&replay);
-    *cut.mutable_trainer() = trainer_.Cut();
-    *cut.mutable_actors() = actors_.reports();
-    for (const Published& each : published_) cut.add_weights(*each.weights);
-    for (const std::string& errors : unapplied_) cut.add_td_errors(errors);
-    if (cut.ByteSizeLong() > kLargestCut) return absl::OkStatus();
+  // The replay server ran ahead to this round, and its checkpoint has waited for the trainer to get
+  // here.
+  absl::Status ReportCheckpoint(proto::ReplayCheckpoint& replay) {
+    proto::GroupCheckpoint checkpoint;
+    checkpoint.mutable_replay()->Swap(&replay);
+    *checkpoint.mutable_trainer() = trainer_.Checkpoint();
+    *checkpoint.mutable_actors() = actors_.reports();
+    for (const Published& each : published_) checkpoint.add_weights(*each.weights);
+    for (const std::string& errors : unapplied_) checkpoint.add_td_errors(errors);
+    if (checkpoint.ByteSizeLong() > kLargestCheckpoint) return absl::OkStatus();
     proto::Report report;
-    ABSL_ASSIGN_OR_RETURN(*report.mutable_cut(), Serialize(cut, "a checkpoint"));
+    ABSL_ASSIGN_OR_RETURN(*report.mutable_checkpoint(), Serialize(checkpoint, "a checkpoint"));
     return Report(std::move(report));
   }
 
@@ -183,10 +184,10 @@ class Attempt {
 
   absl::Status TrainRound(proto::Batches& batches) {
     if (batches.round() != round_) return absl::DataLossError("batches came out of order");
-    if (batches.has_cut()) {
-      ABSL_RETURN_IF_ERROR(ReportCut(*batches.mutable_cut()));
+    if (batches.has_checkpoint()) {
+      ABSL_RETURN_IF_ERROR(ReportCheckpoint(*batches.mutable_checkpoint()));
     }
-    links_.station.parameters().Retire(id_, round_);
+    links_.server.parameters().Retire(id_, round_);
     actors_.Add(batches.reports());
     ABSL_ASSIGN_OR_RETURN(const auto transitions, Unpack<Transition>(batches.transitions()));
     ABSL_ASSIGN_OR_RETURN(const auto importance, Unpack<float>(batches.weights()));
@@ -218,7 +219,7 @@ class Attempt {
   int round_ = 0;                      // The next to train.
   std::deque<Published> published_;    // For that round and those after it.
   std::deque<std::string> unapplied_;  // The TD errors that those rounds apply.
-  Clock::time_point last_cut_ = Clock::now();
+  Clock::time_point last_checkpoint_ = Clock::now();
   Clock::time_point last_report_;
 
   Call sample_call_;
@@ -233,14 +234,14 @@ class Attempt {
 void DeclareTrainingMetrics() { Metrics(); }
 
 absl::Status RunGroup(proto::Task task, const GroupLinks& links, const std::stop_token& stop) {
-  proto::GroupCut cut;
+  proto::GroupCheckpoint checkpoint;
   if (task.group() < 0 || task.group() >= std::ssize(links.plan.groups) ||
-      !cut.ParseFromString(std::exchange(*task.mutable_cut(), {}))) {
+      !checkpoint.ParseFromString(std::exchange(*task.mutable_checkpoint(), {}))) {
     return absl::DataLossError("a task does not fit the plan");
   }
   const absl::Cleanup rest = [&] { links.stall.Begin(Stall::Doing::kNothing); };
   Attempt attempt(task, links, stop);
-  ABSL_RETURN_IF_ERROR(attempt.Open(std::move(cut)));
+  ABSL_RETURN_IF_ERROR(attempt.Open(std::move(checkpoint)));
   return attempt.Train();
 }
 

@@ -1,5 +1,5 @@
 // One attempt at a group: batches from the replay server, TD errors back to it, weights to the
-// actors, and reports to the lead.
+// actors, and reports to the coordinator.
 #pragma once
 
 #include <functional>
@@ -34,7 +34,7 @@ class Stall {
 
 struct GroupLinks {
   const Plan& plan;
-  Station& station;
+  LearnerServer& server;
   std::shared_ptr<grpc::Channel> replay;
   Stall& stall;
   std::function<absl::Status(proto::Report&)> report;  // The last has the result.

@@ -7,28 +7,28 @@
 
 namespace apex {
 
-Station::Station(Role& role, StationOptions options)
+LearnerServer::LearnerServer(Role& role, LearnerOptions options)
     : role_(role), options_(std::move(options)), parameters_(options_.replay, restarts_) {}
 
-absl::Status Station::Serve(std::vector<grpc::Service*> more) {
+absl::Status LearnerServer::Serve(std::vector<grpc::Service*> more) {
   more.push_back(&parameters_);
   ABSL_ASSIGN_OR_RETURN(server_, role_.Serve(more));
   return absl::OkStatus();
 }
 
-std::shared_ptr<grpc::Channel> Station::OwnChannel() {
+std::shared_ptr<grpc::Channel> LearnerServer::OwnChannel() {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   return server_->InProcessChannel(arguments);
 }
 
-void Station::Attend(uint64_t run) {
+void LearnerServer::Attend(uint64_t run) {
   run_ = run;
   attendant_ = std::jthread([this](const std::stop_token& stop) { KeepAttending(stop); });
 }
 
 // A replay server that is missing, or that refuses, is reported by whoever needs batches from it.
-void Station::KeepAttending(const std::stop_token& stop) {
+void LearnerServer::KeepAttending(const std::stop_token& stop) {
   proto::Attendance attendance;
   attendance.set_run(run_);
   for (std::string known; !stop.stop_requested();) {
@@ -46,12 +46,12 @@ void Station::KeepAttending(const std::stop_token& stop) {
   }
 }
 
-void Station::Open(std::shared_ptr<const proto::Plan> plan, int slots) {
+void LearnerServer::Open(std::shared_ptr<const proto::Plan> plan, int slots) {
   parameters_.Open(std::move(plan), slots);
   role_.SetReady();
 }
 
-void Station::DismissReplay(const proto::Ending& ending) const {
+void LearnerServer::DismissReplay(const proto::Ending& ending) const {
   // A replay server that is not told waits out its patience and fails. A busy machine needs time.
   constexpr int kSeconds = 2;
   const int ticks = std::max({1, TicksIn(options_.linger), met_replay_ ? TicksIn(kSeconds) : 0});
@@ -66,7 +66,7 @@ void Station::DismissReplay(const proto::Ending& ending) const {
   std::ignore = proto::Replay::NewStub(*channel)->Finish(&call, farewell, &done);
 }
 
-void Station::End(const absl::Status& status) {
+void LearnerServer::End(const absl::Status& status) {
   const absl::Time leave = absl::Now() + absl::Seconds(options_.linger);
   const proto::Ending ending = EndingOf(status);
   attendant_.request_stop();

@@ -1,5 +1,5 @@
-// What every learner keeps up, the lead or not: a server for its actors, and a line to its replay
-// server.
+// What every learner keeps up, the coordinator or not: a server for its actors, and a line to its
+// replay server.
 #pragma once
 
 #include <atomic>
@@ -13,16 +13,16 @@
 
 namespace apex {
 
-struct StationOptions {
+struct LearnerOptions {
   RoleOptions role;
   std::string replay;
   double linger = 0;  // Seconds.
 };
 
-class Station {
+class LearnerServer {
  public:
   // `role` must outlive it.
-  Station(Role& role, StationOptions options);
+  LearnerServer(Role& role, LearnerOptions options);
 
   // Starts the server, with `more` beside the parameter service. They must outlive End().
   absl::Status Serve(std::vector<grpc::Service*> more);
@@ -48,7 +48,7 @@ class Station {
   void DismissReplay(const proto::Ending& ending) const;
 
   Role& role_;
-  const StationOptions options_;
+  const LearnerOptions options_;
   uint64_t run_ = 0;
   Restarts restarts_;
   ParameterService parameters_;

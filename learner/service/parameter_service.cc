@@ -42,17 +42,17 @@ void ParameterService::Employ(const grpc::ServerContext& context, Stream& stream
   lease.set_replay_address(replay_address_);
   *lease.mutable_plan() = *plan;
   while (stream.Write(assignment)) {
-    Order order;
+    BlockRequest request;
     {
       const absl::MutexLock lock(mutex_);
-      if (!Await(context, [&](const WorkBoard& board) { return board.HasOrder(slot); })) return;
-      order = board_.Next(slot);
+      if (!Await(context, [&](const WorkBoard& board) { return board.HasRequest(slot); })) return;
+      request = board_.Next(slot);
     }
-    proto::Order& message = *assignment.mutable_order();
-    message.set_group(order.group);
-    message.set_attempt(order.attempt);
-    message.mutable_blocks()->Assign(order.blocks.begin(), order.blocks.end());
-    message.set_weights(*order.weights);
+    proto::BlockRequest& message = *assignment.mutable_request();
+    message.set_group(request.group);
+    message.set_attempt(request.attempt);
+    message.mutable_blocks()->Assign(request.blocks.begin(), request.blocks.end());
+    message.set_weights(*request.weights);
   }
 }
 
@@ -81,9 +81,9 @@ void ParameterService::Open(std::shared_ptr<const proto::Plan> plan, int slots) 
   slots_ = slots;
 }
 
-void ParameterService::Post(const Order& order, int64_t first_block, int64_t end_block) {
+void ParameterService::Post(const BlockRequest& request, int64_t first_block, int64_t end_block) {
   const absl::MutexLock lock(mutex_);
-  board_.Post(order, first_block, end_block);
+  board_.Post(request, first_block, end_block);
 }
 
 void ParameterService::Retire(uint64_t attempt, int round) {

@@ -25,7 +25,7 @@ class ParameterService : public proto::Parameters::Service {
   void Open(std::shared_ptr<const proto::Plan> plan, int slots);
 
   // See WorkBoard.
-  void Post(const Order& order, int64_t first_block, int64_t end_block);
+  void Post(const BlockRequest& request, int64_t first_block, int64_t end_block);
   void Retire(uint64_t attempt, int round);
   int FreeSlots();
 

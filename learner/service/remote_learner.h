@@ -1,4 +1,4 @@
-// A further learner: it takes groups from the lead's queue, and needs no disk.
+// A further learner: it takes groups from the coordinator's queue, and needs no disk.
 #pragma once
 
 #include <string>
@@ -8,6 +8,7 @@
 namespace apex {
 
 // Returns how the run ended.
-absl::Status RunJoiner(const StationOptions& options, const std::string& lead_address);
+absl::Status RunRemoteLearner(const LearnerOptions& options,
+                              const std::string& coordinator_address);
 
 }  // namespace apex

@@ -4,17 +4,17 @@
 
 namespace apex {
 
-void WorkBoard::Post(const Order& order, int64_t first_block, int64_t end_block) {
+void WorkBoard::Post(const BlockRequest& request, int64_t first_block, int64_t end_block) {
   ++serial_;
   for (int64_t block = first_block; block < end_block; ++block) {
-    Slot& slot = slots_[rota_.SlotOf(block)];
-    slot.orders.try_emplace(serial_, order).first->second.blocks.push_back(block);
+    Slot& slot = slots_[rotation_.SlotOf(block)];
+    slot.requests.try_emplace(serial_, request).first->second.blocks.push_back(block);
   }
 }
 
 void WorkBoard::Retire(uint64_t attempt, int round) {
   for (Slot& slot : slots_) {
-    std::erase_if(slot.orders, [&](const auto& entry) {
+    std::erase_if(slot.requests, [&](const auto& entry) {
       return entry.second.attempt == attempt && entry.second.round <= round;
     });
   }
@@ -31,14 +31,14 @@ int WorkBoard::Lease() {
   return static_cast<int>(slot - slots_.begin());
 }
 
-bool WorkBoard::HasOrder(int slot) const {
+bool WorkBoard::HasRequest(int slot) const {
   const Slot& held = slots_[slot];
-  return held.orders.upper_bound(held.given) != held.orders.end();
+  return held.requests.upper_bound(held.given) != held.requests.end();
 }
 
-Order WorkBoard::Next(int slot) {
+BlockRequest WorkBoard::Next(int slot) {
   Slot& held = slots_[slot];
-  const auto next = held.orders.upper_bound(held.given);
+  const auto next = held.requests.upper_bound(held.given);
   held.given = next->first;
   return next->second;
 }

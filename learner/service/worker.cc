@@ -17,8 +17,8 @@ constexpr int kRoundPatiences = 5;
 
 class TrainingThread {
  public:
-  TrainingThread(const Plan& plan, Station& station, const LeadDialer& dial_lead)
-      : plan_(plan), station_(station), dial_lead_(dial_lead) {}
+  TrainingThread(const Plan& plan, LearnerServer& server, const CoordinatorDialer& dial_coordinator)
+      : plan_(plan), server_(server), dial_coordinator_(dial_coordinator) {}
 
   absl::Status Run(const std::stop_token& stop) {
     PrepareComputeThread();
@@ -39,13 +39,13 @@ class TrainingThread {
     if (!lead_) {
       // The replay server first, so that a learner without one holds no group.
       ABSL_ASSIGN_OR_RETURN(
-          replay_, station_.role().Connect(station_.replay_address(), "replay server", stop));
-      ABSL_ASSIGN_OR_RETURN(lead_, dial_lead_(stop));
+          replay_, server_.role().Connect(server_.replay_address(), "replay server", stop));
+      ABSL_ASSIGN_OR_RETURN(lead_, dial_coordinator_(stop));
     }
     Call call(stop);
-    const auto stream = proto::Lead::NewStub(lead_)->Train(&call);
+    const auto stream = proto::Coordinator::NewStub(lead_)->Train(&call);
     proto::Report request;
-    request.mutable_request()->set_run(station_.run());
+    request.mutable_request()->set_run(server_.run());
     request.mutable_request()->set_host(HostName());
     proto::Task task;
     if (!stream->Write(request) || !stream->Read(&task)) return BrokenOff(stream->Finish(), kLead);
@@ -56,19 +56,19 @@ class TrainingThread {
 
     // Progress is what a later attempt need not repeat.
     const auto report = [&](proto::Report& message) {
-      message.set_restarts(station_.restarts().Take());
+      message.set_restarts(server_.restarts().Take());
       if (!stream->Write(message)) return BrokenOff(stream->Finish(), kLead);
-      if (message.has_result() || !message.cut().empty()) retries_.NoteProgress();
+      if (message.has_result() || !message.checkpoint().empty()) retries_.NoteProgress();
       return absl::OkStatus();
     };
     ABSL_RETURN_IF_ERROR(
-        RunGroup(std::move(task), {plan_, station_, replay_, stall_, report}, stop));
+        RunGroup(std::move(task), {plan_, server_, replay_, stall_, report}, stop));
     return FromGrpc(stream->Finish(), kLead);
   }
 
   const Plan& plan_;
-  Station& station_;
-  const LeadDialer& dial_lead_;
+  LearnerServer& server_;
+  const CoordinatorDialer& dial_coordinator_;
   std::shared_ptr<grpc::Channel> lead_;
   std::shared_ptr<grpc::Channel> replay_;
   Stall stall_;
@@ -76,11 +76,11 @@ class TrainingThread {
   std::optional<proto::Ending> ending_;
 };
 
-absl::Status Stalled(const Plan& plan, Station& station) {
-  const int missing = station.parameters().FreeSlots();
+absl::Status Stalled(const Plan& plan, LearnerServer& server) {
+  const int missing = server.parameters().FreeSlots();
   const int slots = plan.settings.train_actors;
   return absl::DeadlineExceededError(absl::StrCat(
-      "no batches came for ", station.role().patience(), " s: ",
+      "no batches came for ", server.role().patience(), " s: ",
       missing > 0 ? absl::StrCat("train.actors is ", slots, ", and only ", slots - missing,
                                  " actors are here")
                   : "the actors or the replay server are stuck, or need a longer --patience; "
@@ -89,8 +89,8 @@ absl::Status Stalled(const Plan& plan, Station& station) {
 
 }  // namespace
 
-absl::Status RunWorker(const Plan& plan, Station& station, const LeadDialer& dial_lead,
-                       const std::stop_token& stop) {
+absl::Status RunWorker(const Plan& plan, LearnerServer& server,
+                       const CoordinatorDialer& dial_coordinator, const std::stop_token& stop) {
   DeclareTrainingMetrics();
   absl::Mutex mutex;
   std::optional<absl::Status> outcome;  // The first that any thread comes to.
@@ -103,7 +103,7 @@ absl::Status RunWorker(const Plan& plan, Station& station, const LeadDialer& dia
   std::deque<TrainingThread> trainers;
   std::vector<std::jthread> threads;
   while (threads.size() < std::min<size_t>(UsableCores(), plan.groups.size())) {
-    threads.emplace_back([&, &trainer = trainers.emplace_back(plan, station, dial_lead)](
+    threads.emplace_back([&, &trainer = trainers.emplace_back(plan, server, dial_coordinator)](
                              const std::stop_token& own) {
       try {
         settle(trainer.Run(own));
@@ -118,8 +118,8 @@ absl::Status RunWorker(const Plan& plan, Station& station, const LeadDialer& dia
   while (!mutex.AwaitWithTimeout(absl::Condition(&settled), kTick)) {
     for (TrainingThread& trainer : trainers) {
       const auto [doing, ticks] = trainer.stall().Tick();
-      const int patience = station.role().patience_ticks();
-      if (doing == Stall::Doing::kWaiting && ticks > patience) outcome = Stalled(plan, station);
+      const int patience = server.role().patience_ticks();
+      if (doing == Stall::Doing::kWaiting && ticks > patience) outcome = Stalled(plan, server);
       // Such a thread cannot be stopped, so the whole process has to be replaced.
       if (ticks > kRoundPatiences * patience) {
         ABSL_LOG(FATAL) << "a round of training has hung, or needs a longer --patience";

@@ -1,5 +1,5 @@
-// A learner's training threads, one for each usable core. Each takes a group from the lead, trains
-// it, and takes the next. An attempt that loses a peer is dropped, and its group goes back.
+// A learner's training threads, one for each usable core. Each takes a group from the coordinator,
+// trains it, and takes the next. An attempt that loses a peer is dropped, and its group goes back.
 #pragma once
 
 #include <functional>
@@ -11,11 +11,12 @@
 
 namespace apex {
 
-using LeadDialer =
+using CoordinatorDialer =
     std::function<absl::StatusOr<std::shared_ptr<grpc::Channel>>(const std::stop_token&)>;
 
-// Returns how the lead says that the run ended, or this learner's own failure, or OK on `stop`.
-absl::Status RunWorker(const Plan& plan, Station& station, const LeadDialer& dial_lead,
-                       const std::stop_token& stop);
+// Returns how the coordinator says that the run ended, or this learner's own failure, or OK on
+// `stop`.
+absl::Status RunWorker(const Plan& plan, LearnerServer& server,
+                       const CoordinatorDialer& dial_coordinator, const std::stop_token& stop);
 
 }  // namespace apex

@@ -114,7 +114,7 @@ class DeviceFeed : public Feed {
     std::vector<float> offsets;
     std::vector<float> scales;
     for (const Agent& agent : group) {
-      const Scaling each = ForEachInput(plan.courses[agent.walk].scaling, lengths, account_inputs_);
+      const Scaling each = ForEachInput(plan.walks[agent.walk].scaling, lengths, account_inputs_);
       offsets.insert(offsets.end(), each.offsets.begin(), each.offsets.end());
       scales.insert(scales.end(), each.scales.begin(), each.scales.end());
     }

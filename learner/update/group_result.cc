@@ -42,20 +42,21 @@ absl::StatusOr<std::vector<TrainedAgent>> AgentsOf(const AgentRecords& records, 
   return agents;
 }
 
-absl::Status CheckCut(const proto::GroupCut& cut, const Plan& plan, int group) {
+absl::Status ValidateCheckpoint(const proto::GroupCheckpoint& checkpoint, const Plan& plan,
+                                int group) {
   const Schedule schedule(plan.settings);
-  const int round = cut.replay().round();
+  const int round = checkpoint.replay().round();
   const int lag = schedule.lag();
   const auto agents = std::ssize(plan.groups[group]);
   const size_t weights =
       agents * sizeof(float) *
       ShapeOf(plan.settings, plan.features.Width(), plan.groups[group].front().side).Size();
-  if (round >= lag && round < schedule.rounds() && cut.td_errors_size() == lag &&
-      cut.replay().drawn_size() == lag &&
-      cut.weights_size() == std::min(lag, schedule.rounds() - round) &&
+  if (round >= lag && round < schedule.rounds() && checkpoint.td_errors_size() == lag &&
+      checkpoint.replay().drawn_size() == lag &&
+      checkpoint.weights_size() == std::min(lag, schedule.rounds() - round) &&
       std::ranges::all_of(
-          cut.weights(), [&](auto& each) { return each.size() == weights; }) &&
-      cut.replay().tables_size() == agents && cut.trainer().agents_size() == agents) {
+          checkpoint.weights(), [&](auto& each) { return each.size() == weights; }) &&
+      checkpoint.replay().tables_size() == agents && checkpoint.trainer().agents_size() == agents) {
     return absl::OkStatus();
   }
   return absl::DataLossError("a checkpoint does not fit its group");

@@ -17,9 +17,10 @@ AgentRecords RecordsOf(const std::vector<TrainedAgent>& agents);
 absl::StatusOr<std::vector<TrainedAgent>> AgentsOf(const AgentRecords& records, const Plan& plan,
                                                    const Group& group, int epochs);
 
-// Refuses a cut whose parts are not those of `group` at its round. Their numbers are for the
+// Refuses a checkpoint whose parts are not those of `group` at its round. Their numbers are for the
 // trainer and the replay server to check.
-absl::Status CheckCut(const proto::GroupCut& cut, const Plan& plan, int group);
+absl::Status ValidateCheckpoint(const proto::GroupCheckpoint& checkpoint, const Plan& plan,
+                                int group);
 
 // What each actor slot has done.
 class ActorTotals {

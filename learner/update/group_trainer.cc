@@ -101,34 +101,35 @@ UpdateVitals GroupTrainer::Vitals() const {
   return tensors_->update->Vitals();
 }
 
-proto::TrainerCut GroupTrainer::Cut() const {
+proto::TrainerCheckpoint GroupTrainer::Checkpoint() const {
   const c10::InferenceMode no_autograd;
-  proto::TrainerCut cut;
+  proto::TrainerCheckpoint checkpoint;
   for (const at::Tensor& tensor : tensors_->update->State()) {
     const at::Tensor here = tensor.cpu();
-    cut.add_tensors(Pack(std::span(here.const_data_ptr<float>(), here.numel())));
+    checkpoint.add_tensors(Pack(std::span(here.const_data_ptr<float>(), here.numel())));
   }
-  *cut.mutable_agents() = RecordsOf(agents_);
-  cut.mutable_error_sums()->Assign(error_sums_.begin(), error_sums_.end());
-  return cut;
+  *checkpoint.mutable_agents() = RecordsOf(agents_);
+  checkpoint.mutable_error_sums()->Assign(error_sums_.begin(), error_sums_.end());
+  return checkpoint;
 }
 
-absl::Status GroupTrainer::Restore(const proto::TrainerCut& cut, int round) {
+absl::Status GroupTrainer::Restore(const proto::TrainerCheckpoint& checkpoint, int round) {
   const c10::InferenceMode no_autograd;
   const std::vector<at::Tensor> state = tensors_->update->State();
-  if (cut.tensors_size() != std::ssize(state) || cut.error_sums_size() != std::ssize(agents_)) {
+  if (checkpoint.tensors_size() != std::ssize(state) ||
+      checkpoint.error_sums_size() != std::ssize(agents_)) {
     return absl::DataLossError("a checkpoint does not fit its group");
   }
-  for (int i = 0; i < cut.tensors_size(); ++i) {
+  for (int i = 0; i < checkpoint.tensors_size(); ++i) {
     ABSL_ASSIGN_OR_RETURN(std::vector<float> values,
-                          Unpack<float>(cut.tensors(i), state[i].numel()));
+                          Unpack<float>(checkpoint.tensors(i), state[i].numel()));
     state[i].copy_(at::from_blob(values.data(), state[i].sizes()));
   }
   round_ = round;
   updates_ = Schedule(settings_).UpdatesBefore(round);
   while (UpdatesBeforeEpoch(epoch_ + 1) <= updates_) ++epoch_;
-  ABSL_ASSIGN_OR_RETURN(agents_, AgentsOf(cut.agents(), plan_, group_, epoch_));
-  error_sums_.assign(cut.error_sums().begin(), cut.error_sums().end());
+  ABSL_ASSIGN_OR_RETURN(agents_, AgentsOf(checkpoint.agents(), plan_, group_, epoch_));
+  error_sums_.assign(checkpoint.error_sums().begin(), checkpoint.error_sums().end());
   TakeWeights();
   return absl::OkStatus();
 }
@@ -150,10 +151,10 @@ void GroupTrainer::EndEpochs() {
 
 absl::Status GroupTrainer::Check(std::span<const Transition> transitions, size_t each) const {
   for (size_t agent = 0; agent < group_.size(); ++agent) {
-    const Course& course = plan_.courses[group_[agent].walk];
+    const WalkData& data = plan_.walks[group_[agent].walk];
     const int actions = ActionCount(group_[agent].side);
     if (!std::ranges::all_of(transitions.subspan(agent * each, each), [&](const Transition& t) {
-          return course.Holds(t.row, t.next_row) && t.action >= 0 && t.action < actions;
+          return data.Holds(t.row, t.next_row) && t.action >= 0 && t.action < actions;
         })) {
       return absl::DataLossError(
           "a transition lies outside its training span, or has no such action");

@@ -44,10 +44,11 @@ class GroupTrainer {
   UpdateVitals Vitals() const;
 
   // The state between two rounds.
-  proto::TrainerCut Cut() const;
+  proto::TrainerCheckpoint Checkpoint() const;
 
-  // Takes a new trainer to where `cut` was made, before `round`. After an error it is of no use.
-  absl::Status Restore(const proto::TrainerCut& cut, int round);
+  // Takes a new trainer to where `checkpoint` was made, before `round`. After an error it is of no
+  // use.
+  absl::Status Restore(const proto::TrainerCheckpoint& checkpoint, int round);
 
  private:
   struct Tensors;

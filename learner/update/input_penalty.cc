@@ -12,7 +12,7 @@ double PenaltyShare(double progress, double final_share) {
 std::vector<float> InputPenalties(const Plan& plan, const Agent& agent) {
   constexpr int kOldest = 8;  // Beyond it, age makes an input no less likely to matter.
   // The chance correlation of an input with the reward falls as 1 / sqrt(bars).
-  const double noise = std::clamp(std::sqrt(4000.0 / plan.courses[agent.walk].size()), 0.25, 1.5);
+  const double noise = std::clamp(std::sqrt(4000.0 / plan.walks[agent.walk].size()), 0.25, 1.5);
   std::vector<float> penalties;
   for (const FeatureColumn& column : plan.features.columns) {
     for (int age = column.length; age >= 1; --age) {

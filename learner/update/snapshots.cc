@@ -9,21 +9,21 @@
 namespace apex {
 
 double Validate(const Plan& plan, const Agent& agent, std::span<const float> weights) {
-  const Course& course = plan.courses[agent.walk];
-  const Ensemble alone{course.scaling, 1, {{agent.side, {0}, {weights.begin(), weights.end()}}}};
+  const WalkData& data = plan.walks[agent.walk];
+  const Ensemble alone{data.scaling, 1, {{agent.side, {0}, {weights.begin(), weights.end()}}}};
   const Rules rules(plan.settings);
-  if (course.validation.empty()) return 0;
+  if (data.validation.empty()) return 0;
   // One for all symbols. The rows between theirs are in the table, and nothing asks about them.
   NetworkVotes votes(
       plan, plan.settings, alone,
-      DecisionRows({course.validation.front().begin, course.validation.back().end}, rules.style));
+      DecisionRows({data.validation.front().begin, data.validation.back().end}, rules.style));
   double sum = 0;
-  for (const Span rows : course.validation) {
+  for (const Span rows : data.validation) {
     const std::vector<double> changes =
         LogChanges(TrackUnder({}, votes, {plan.prices, rules}, rows));
     sum += std::accumulate(changes.begin(), changes.end(), 0.0);
   }
-  return sum / static_cast<double>(course.validation.size());
+  return sum / static_cast<double>(data.validation.size());
 }
 
 void EndEpoch(EpochRecord epoch, std::span<const float> weights, Snapshots keep,

@@ -7,9 +7,9 @@ namespace {
 
 constexpr int kPositions = 2;  // Out and long.
 
-// A next state may lie just past a stretch.
-Span NextRows(const Course& course) {
-  return {course.stretches.front().rows.begin, course.stretches.back().rows.end + 1};
+// A next state may lie just past a symbol span.
+Span NextRows(const WalkData& data) {
+  return {data.symbols.front().rows.begin, data.symbols.back().rows.end + 1};
 }
 
 }  // namespace
@@ -21,15 +21,15 @@ bool TargetTable::Pays(const Plan& plan) {
                           settings.train_batch_size;
   // At 24 bytes a row for each agent, this keeps the tables small.
   constexpr int64_t kMostStates = 1 << 18;
-  return std::ranges::all_of(plan.courses, [&](const Course& course) {
-    return int64_t{kPositions} * NextRows(course).size() <= std::min(samples / 2, kMostStates);
+  return std::ranges::all_of(plan.walks, [&](const WalkData& data) {
+    return int64_t{kPositions} * NextRows(data).size() <= std::min(samples / 2, kMostStates);
   });
 }
 
 TargetTable::TargetTable(const Plan& plan, const Group& group, DqnUpdate& update)
     : update_(update), actions_(ActionCount(group.front().side)) {
   for (const Agent& agent : group) {
-    const Span rows = NextRows(plan.courses[agent.walk]);
+    const Span rows = NextRows(plan.walks[agent.walk]);
     parts_.push_back({plan.ObserverFor(agent), rows, {}});
   }
 }

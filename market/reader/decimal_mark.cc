@@ -34,7 +34,7 @@ std::optional<Decimal> MarkOfOtherColumns(const Sheet& sheet, const Layout& layo
   constexpr int kFirstRows = 200;
   std::set<Decimal> marks;
   for (int column = 0; column < std::ssize(sheet.columns); ++column) {
-    if (column == layout[Role::kTime] || column == layout[Role::kClock]) continue;
+    if (column == layout[ColumnRole::kTime] || column == layout[ColumnRole::kClock]) continue;
     for (int row = 0; row < std::min(sheet.rows(), kFirstRows); ++row) {
       const auto mark = OnlyMark(absl::StripSuffix(sheet.columns[column][row], "%"));
       if (mark) marks.insert(*mark);
@@ -51,7 +51,7 @@ absl::StatusOr<Decimal> SettleDecimal(const Sheet& sheet, const Layout& layout,
   const int rows = std::min(sheet.rows(), 100'000);
   std::string doubtful;
   for (int row = 0; row < rows; ++row) {
-    for (const Role role : kPriceRoles) {
+    for (const ColumnRole role : kPriceRoles) {
       if (layout[role] < 0 || times.time[row] == kNoTime) continue;
       const std::string_view cell = sheet.columns[layout[role]][row];
       if (const std::optional<Decimal> mark = OnlyMark(cell)) return *mark;
@@ -62,7 +62,7 @@ absl::StatusOr<Decimal> SettleDecimal(const Sheet& sheet, const Layout& layout,
     }
   }
   if (doubtful.empty()) return MarkOfOtherColumns(sheet, layout).value_or(Decimal::kPoint);
-  const Cells& closes = sheet.columns[layout[Role::kClose]];
+  const Cells& closes = sheet.columns[layout[ColumnRole::kClose]];
   if (const bool leaps = Leaps(closes, Decimal::kPoint); leaps != Leaps(closes, Decimal::kComma)) {
     return leaps ? Decimal::kComma : Decimal::kPoint;
   }

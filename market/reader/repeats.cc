@@ -50,7 +50,7 @@ Repeats::Repeats(const SeriesSource& source, std::vector<int>& rows)
 }
 
 void Repeats::UntangleRepeatedHour(std::span<int> hour, bool newest_first) {
-  const Cells& closes = source_.sheet.columns[source_.layout[Role::kClose]];
+  const Cells& closes = source_.sheet.columns[source_.layout[ColumnRole::kClose]];
   const auto differ = [&](int a, int b) { return AreOneBar(a, b) && closes[a] != closes[b]; };
   if (std::ranges::adjacent_find(hour, differ) == hour.end()) return;
   std::ranges::sort(hour, [&](int a, int b) { return newest_first ? a > b : a < b; });

@@ -61,22 +61,25 @@ class SeriesReader : private SeriesSource {
  public:
   SeriesReader(const SeriesSource& source, std::vector<int> rows)
       : SeriesSource(source), rows_(std::move(rows)) {
-    const auto add = [&](Role role, auto read, std::vector<double>& values) {
+    const auto add = [&](ColumnRole role, auto read, std::vector<double>& values) {
       columns_.push_back({NameOf(role), layout[role], read, &values});
     };
-    add(Role::kClose, ReadPrice, bars_.close);
-    add(Role::kOpen, ReadPrice, bars_.open);
-    add(Role::kHigh, ReadPrice, bars_.high);
-    add(Role::kLow, ReadPrice, bars_.low);
-    add(Role::kVolume, ReadAmount, bars_.volume);
-    if (layout[Role::kAdjusted] >= 0) add(Role::kAdjusted, ReadAdjusted, series_.adjusted);
-    if (layout[Role::kReturn] >= 0) add(Role::kReturn, ReadReturn, series_.returns);
-    if (layout[Role::kSplit] >= 0) add(Role::kSplit, ReadRatio, series_.split.values);
-    if (layout[Role::kDividend] >= 0) add(Role::kDividend, ReadAmount, series_.dividend.values);
-    if (layout[Role::kFactor] >= 0) add(Role::kFactor, ReadAmount, series_.factor.values);
+    add(ColumnRole::kClose, ReadPrice, bars_.close);
+    add(ColumnRole::kOpen, ReadPrice, bars_.open);
+    add(ColumnRole::kHigh, ReadPrice, bars_.high);
+    add(ColumnRole::kLow, ReadPrice, bars_.low);
+    add(ColumnRole::kVolume, ReadAmount, bars_.volume);
+    if (layout[ColumnRole::kAdjusted] >= 0)
+      add(ColumnRole::kAdjusted, ReadAdjusted, series_.adjusted);
+    if (layout[ColumnRole::kReturn] >= 0) add(ColumnRole::kReturn, ReadReturn, series_.returns);
+    if (layout[ColumnRole::kSplit] >= 0) add(ColumnRole::kSplit, ReadRatio, series_.split.values);
+    if (layout[ColumnRole::kDividend] >= 0)
+      add(ColumnRole::kDividend, ReadAmount, series_.dividend.values);
+    if (layout[ColumnRole::kFactor] >= 0)
+      add(ColumnRole::kFactor, ReadAmount, series_.factor.values);
     series_.split.convention = series_.dividend.convention =
-        ConventionOf(layout.name(Role::kSplit));
-    series_.factor.convention = ConventionOf(layout.name(Role::kFactor));
+        ConventionOf(layout.name(ColumnRole::kSplit));
+    series_.factor.convention = ConventionOf(layout.name(ColumnRole::kFactor));
 
     bars_.user_columns.resize(layout.user_columns.size());
     for (size_t i = 0; i < layout.user_columns.size(); ++i) {
@@ -89,7 +92,7 @@ class SeriesReader : private SeriesSource {
   absl::StatusOr<RawSeries> Read(DroppedRows& dropped) {
     Repeats repeats(*this, rows_);
     ParseColumns();
-    if (IsCrspPrice(layout.name(Role::kClose))) TakeMidpoints();
+    if (IsCrspPrice(layout.name(ColumnRole::kClose))) TakeMidpoints();
     KeepATotalLoss();
 
     std::vector<int> unwanted;
@@ -167,12 +170,12 @@ class SeriesReader : private SeriesSource {
     while (last >= 0 && bars_.close[last] == 0) --last;
     if (last < 0 || bars_.close[last] < 0 || settings.market_point_value > 0) return;
     for (int i = last + 1; i < bars_.size(); ++i) {
-      if (IsMissing(sheet.columns[layout[Role::kClose]][rows_[i]]) ||
+      if (IsMissing(sheet.columns[layout[ColumnRole::kClose]][rows_[i]]) ||
           bars_.time[i] == bars_.time[last]) {
         continue;
       }
       const bool untraded =
-          layout[Role::kVolume] >= 0 && bars_.volume[i] == 0 && bars_.open[i] == 0;
+          layout[ColumnRole::kVolume] >= 0 && bars_.volume[i] == 0 && bars_.open[i] == 0;
       if (untraded && bars_.time[i] == last_time) return;
       constexpr double kNextToNothing = 1e-9;  // Returns need a price above 0.
       bars_.close[i] = kNextToNothing * bars_.close[last];
@@ -199,7 +202,7 @@ class SeriesReader : private SeriesSource {
     const double high = bars_.high[i];
     if (cells < std::ssize(sheet.columns) && row + 1 < sheet.rows() && bars_.low[i] <= close &&
         close <= high && (series_.adjusted.empty() || series_.adjusted[i] < 2 * high) &&
-        std::ranges::all_of(kPriceRoles, [&](Role role) { return layout[role] < cells; })) {
+        std::ranges::all_of(kPriceRoles, [&](ColumnRole role) { return layout[role] < cells; })) {
       return absl::OkStatus();
     }
     return BadInput(sheet.Line(row), " has ", cells, " cells where the other rows have ",

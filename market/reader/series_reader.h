@@ -10,8 +10,8 @@
 
 namespace apex {
 
-inline constexpr std::array kPriceRoles = {Role::kClose, Role::kOpen, Role::kHigh, Role::kLow,
-                                           Role::kAdjusted};
+inline constexpr std::array kPriceRoles = {ColumnRole::kClose, ColumnRole::kOpen, ColumnRole::kHigh,
+                                           ColumnRole::kLow, ColumnRole::kAdjusted};
 
 // A sheet, and what has been settled about it.
 struct SeriesSource {

@@ -24,9 +24,10 @@ absl::Status CheckUndatedRows(const Sheet& sheet, const Layout& layout, const Ti
   int footer = sheet.rows();
   while (footer > 0 && times.time[footer - 1] == kNoTime) --footer;
   for (int row = 0; row < sheet.rows(); ++row) {
-    if (times.time[row] != kNoTime || !LooksLikeNumber(sheet.columns[layout[Role::kClose]][row]))
+    if (times.time[row] != kNoTime ||
+        !LooksLikeNumber(sheet.columns[layout[ColumnRole::kClose]][row]))
       continue;
-    const std::string_view cell = sheet.columns[layout[Role::kTime]][row];
+    const std::string_view cell = sheet.columns[layout[ColumnRole::kTime]][row];
     // Nasdaq.com heads its bars with the live quote, which has a time of day for a date.
     if (row == 0 && absl::StrContains(cell, ':') && ParseClock(cell)) continue;
     if (row >= footer && footer > 0 && (cell.empty() || !absl::ascii_isdigit(cell.front())))
@@ -48,13 +49,13 @@ SymbolRows RowsBySymbol(const Sheet& sheet, const Layout& layout, const TimeColu
     if (times.time[row] == kNoTime) continue;
     // A symbol that is written once stands for the rows below it.
     const std::string_view cell =
-        layout[Role::kSymbol] < 0 ? "" : sheet.columns[layout[Role::kSymbol]][row];
+        layout[ColumnRole::kSymbol] < 0 ? "" : sheet.columns[layout[ColumnRole::kSymbol]][row];
     if (symbols.empty() || (!cell.empty() && cell != symbol)) {
       if (!cell.empty()) symbol = cell;
       place = places.try_emplace(absl::AsciiStrToLower(symbol), symbols.size()).first->second;
       if (place == symbols.size()) symbols.emplace_back(absl::StripPrefix(symbol, "'"), 0);
     }
-    if (layout[Role::kSymbol] < 0) symbols[place].second.reserve(sheet.rows());
+    if (layout[ColumnRole::kSymbol] < 0) symbols[place].second.reserve(sheet.rows());
     symbols[place].second.push_back(row);
   }
   return symbols;
@@ -92,7 +93,7 @@ void RecordInferences(const Sheet& sheet, const std::vector<Layout>& layouts, Fi
   Row names = ColumnNames(sheet);
   for (size_t role = 0; role < kRoles; ++role) {
     const int column = layouts.front().columns[role];
-    if (column >= 0) file.inferred.emplace_back(NamesOf(Role{})[role], names[column]);
+    if (column >= 0) file.inferred.emplace_back(NamesOf(ColumnRole{})[role], names[column]);
   }
   for (const Layout& layout : layouts) {
     for (const int column : layout.columns) {
@@ -111,14 +112,14 @@ absl::StatusOr<std::vector<RawSeries>> InterpretSheet(const Sheet& sheet, const 
                                                       FileFacts& facts) {
   ABSL_ASSIGN_OR_RETURN(std::vector<Layout> layouts, FindLayouts(sheet, settings));
   for (Layout& layout : layouts) {
-    for (const Role role :
-         {Role::kAdjusted, Role::kSplit, Role::kDividend, Role::kFactor, Role::kReturn}) {
+    for (const ColumnRole role : {ColumnRole::kAdjusted, ColumnRole::kSplit, ColumnRole::kDividend,
+                                  ColumnRole::kFactor, ColumnRole::kReturn}) {
       if (!settings.data_adjust) layout[role] = -1;
     }
   }
   const Layout& first = layouts.front();
-  ABSL_ASSIGN_OR_RETURN(TimeColumn times,
-                        ReadTimes(sheet, first[Role::kTime], first[Role::kClock], settings));
+  ABSL_ASSIGN_OR_RETURN(TimeColumn times, ReadTimes(sheet, first[ColumnRole::kTime],
+                                                    first[ColumnRole::kClock], settings));
   Decimal decimal = settings.data_decimal.value_or(Decimal::kPoint);
   if (!settings.data_decimal) {
     ABSL_ASSIGN_OR_RETURN(decimal, SettleDecimal(sheet, first, times));

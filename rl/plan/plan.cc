@@ -74,15 +74,15 @@ absl::StatusOr<Plan> MakePlan(const Universe& universe, const std::vector<Walk>&
     AppendRows(market, end, plan);
   }
   for (size_t i = 0; i < walks.size(); ++i) {
-    Course& course = plan.courses.emplace_back(FitCourse(plan, train[i], settings));
-    if (course.stretches.empty()) {
+    WalkData& data = plan.walks.emplace_back(FitWalkData(plan, train[i], settings));
+    if (data.symbols.empty()) {
       return BadInput("nothing can be learned from ", Describe(universe.calendar, walks[i].train),
                       train[i].empty()
                           ? ": no symbol has enough bars there"
                           : ": the price never moves, or market.capital cannot buy one unit");
     }
-    course.validation = std::move(validation[i]);
-    Shorten(course.validation, settings.train_validation_bars);
+    data.validation = std::move(validation[i]);
+    Shorten(data.validation, settings.train_validation_bars);
   }
   plan.groups = FormGroups(static_cast<int>(walks.size()), settings);
   return plan;

@@ -12,16 +12,16 @@
 namespace apex {
 
 // The table has one symbol's rows after another's. Each symbol's stop where the last validation
-// span does, so no process but the lead holds a row of the last test span.
+// span does, so no process but the coordinator holds a row of the last test span.
 struct Plan : MarketTable {
   Settings settings;
-  std::vector<Course> courses;  // One for each walk.
+  std::vector<WalkData> walks;  // One for each walk.
   std::vector<Group> groups;    // Earlier walks first.
 
   int rows() const { return static_cast<int>(prices.close.size()); }
 
   Observer ObserverFor(const Agent& agent) const {
-    return {features, courses[agent.walk].scaling, AccountInputs(settings)};
+    return {features, walks[agent.walk].scaling, AccountInputs(settings)};
   }
 };
 

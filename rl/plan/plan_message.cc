@@ -40,21 +40,21 @@ bool CanObserve(const Plan& plan, int64_t begin, int64_t end) {
              });
 }
 
-absl::Status AddCourse(const proto::Course& message, Plan& plan) {
+absl::Status AddWalkData(const proto::WalkData& message, Plan& plan) {
   absl::Status damaged = absl::DataLossError("a walk of the plan does not fit its table");
-  Course course;
-  course.scaling = {{message.offsets().begin(), message.offsets().end()},
-                    {message.scales().begin(), message.scales().end()}};
-  course.discount = message.discount();
+  WalkData data;
+  data.scaling = {{message.offsets().begin(), message.offsets().end()},
+                  {message.scales().begin(), message.scales().end()}};
+  data.discount = message.discount();
   int free_from = 0;
-  for (const proto::Stretch& stretch : message.stretches()) {
-    const Span rows{stretch.rows().begin(), stretch.rows().end()};
+  for (const proto::SymbolSpan& symbol : message.symbols()) {
+    const Span rows{symbol.rows().begin(), symbol.rows().end()};
     if (rows.begin < std::exchange(free_from, rows.end) ||
         !CanObserve(plan, rows.begin, int64_t{rows.end} + Simulator::kLookAhead) ||
-        rows.size() < plan.settings.actor_steps || !(stretch.volatility() > 0)) {
+        rows.size() < plan.settings.actor_steps || !(symbol.volatility() > 0)) {
       return damaged;
     }
-    course.Add(rows, stretch.volatility());
+    data.Add(rows, symbol.volatility());
   }
   free_from = 0;
   const int eve = plan.settings.market_style == Style::kIntraday ? 1 : 0;
@@ -63,13 +63,13 @@ absl::Status AddCourse(const proto::Course& message, Plan& plan) {
         !CanObserve(plan, int64_t{rows.begin()} - eve, rows.end())) {
       return damaged;
     }
-    course.validation.push_back({rows.begin(), rows.end()});
+    data.validation.push_back({rows.begin(), rows.end()});
   }
-  if (course.stretches.empty() || message.scales_size() != std::ssize(plan.features.columns) + 1 ||
+  if (data.symbols.empty() || message.scales_size() != std::ssize(plan.features.columns) + 1 ||
       message.offsets_size() != message.scales_size()) {
     return damaged;
   }
-  plan.courses.push_back(std::move(course));
+  plan.walks.push_back(std::move(data));
   return absl::OkStatus();
 }
 
@@ -86,17 +86,17 @@ proto::Plan ToProto(const Plan& plan) {
     packed.set_values(Pack(column.values));
     packed.set_newest(Pack(column.newest));
   }
-  for (const Course& course : plan.courses) {
-    proto::Course& packed = *message.add_courses();
-    for (const Stretch& stretch : course.stretches) {
-      proto::Stretch& part = *packed.add_stretches();
-      SetSpan(stretch.rows, *part.mutable_rows());
-      part.set_volatility(stretch.volatility);
+  for (const WalkData& data : plan.walks) {
+    proto::WalkData& packed = *message.add_walks();
+    for (const SymbolSpan& symbol : data.symbols) {
+      proto::SymbolSpan& part = *packed.add_symbols();
+      SetSpan(symbol.rows, *part.mutable_rows());
+      part.set_volatility(symbol.volatility);
     }
-    for (const Span rows : course.validation) SetSpan(rows, *packed.add_validation());
-    packed.mutable_offsets()->Assign(course.scaling.offsets.begin(), course.scaling.offsets.end());
-    packed.mutable_scales()->Assign(course.scaling.scales.begin(), course.scaling.scales.end());
-    packed.set_discount(course.discount);
+    for (const Span rows : data.validation) SetSpan(rows, *packed.add_validation());
+    packed.mutable_offsets()->Assign(data.scaling.offsets.begin(), data.scaling.offsets.end());
+    packed.mutable_scales()->Assign(data.scaling.scales.begin(), data.scaling.scales.end());
+    packed.set_discount(data.discount);
   }
   return message;
 }
@@ -116,14 +116,14 @@ absl::StatusOr<Plan> FromProto(const proto::Plan& message) {
     ABSL_ASSIGN_OR_RETURN(column.values, Unpack<float>(packed.values()));
     ABSL_ASSIGN_OR_RETURN(column.newest, Unpack<int32_t>(packed.newest()));
   }
-  if (!TableIsWhole(plan) || message.courses().empty() ||
-      int64_t{message.courses_size()} * plan.settings.ensemble_seeds > kMostAgents) {
+  if (!TableIsWhole(plan) || message.walks().empty() ||
+      int64_t{message.walks_size()} * plan.settings.ensemble_seeds > kMostAgents) {
     return absl::DataLossError("the plan's table is not whole");
   }
-  for (const proto::Course& course : message.courses()) {
-    ABSL_RETURN_IF_ERROR(AddCourse(course, plan));
+  for (const proto::WalkData& data : message.walks()) {
+    ABSL_RETURN_IF_ERROR(AddWalkData(data, plan));
   }
-  plan.groups = FormGroups(message.courses_size(), plan.settings);
+  plan.groups = FormGroups(message.walks_size(), plan.settings);
   return plan;
 }
 

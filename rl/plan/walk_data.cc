@@ -71,22 +71,22 @@ Scaling FitScaling(const MarketTable& table, const std::vector<Span>& train) {
 
 }  // namespace
 
-bool Course::Holds(int row, int next_row) const {
-  const auto stretch =
-      std::ranges::upper_bound(stretches, row, {}, [](const Stretch& s) { return s.rows.end; });
-  return stretch != stretches.end() && stretch->rows.begin <= row && row <= next_row &&
-         next_row <= stretch->rows.end;
+bool WalkData::Holds(int row, int next_row) const {
+  const auto symbol =
+      std::ranges::upper_bound(symbols, row, {}, [](const SymbolSpan& s) { return s.rows.end; });
+  return symbol != symbols.end() && symbol->rows.begin <= row && row <= next_row &&
+         next_row <= symbol->rows.end;
 }
 
-Course FitCourse(const MarketTable& table, const std::vector<Span>& train,
-                 const Settings& settings) {
+WalkData FitWalkData(const MarketTable& table, const std::vector<Span>& train,
+                     const Settings& settings) {
   const Rules rules(settings);
   const Rules costless = rules.WithoutCosts();
   const auto reward = [&](const Rules& under, int row) {
     Account account(under);
     return Simulator(table.prices, under).Step(account, 1, row).reward;
   };
-  Course course;
+  WalkData data;
   std::vector<Span> moving;
   Moments costs;  // In volatilities.
   for (const Span span : train) {
@@ -94,14 +94,14 @@ Course FitCourse(const MarketTable& table, const std::vector<Span>& train,
     const double volatility =
         Moments().Add(rows, [&](int row) { return reward(costless, row); }).RootMeanSquare();
     if (!(volatility > 1e-12)) continue;
-    course.Add(rows, volatility);
+    data.Add(rows, volatility);
     moving.push_back(span);
     costs.Add(rows,
               [&](int row) { return (reward(costless, row) - reward(rules, row)) / volatility; });
   }
-  course.discount = settings.train_discount.value_or(DiscountFor(costs.RootMeanSquare()));
-  course.scaling = FitScaling(table, moving);
-  return course;
+  data.discount = settings.train_discount.value_or(DiscountFor(costs.RootMeanSquare()));
+  data.scaling = FitScaling(table, moving);
+  return data;
 }
 
 }  // namespace apex

@@ -8,32 +8,32 @@
 namespace apex {
 
 // One symbol's part of a training span.
-struct Stretch {
+struct SymbolSpan {
   Span rows;              // Where a decision's reward lies wholly inside the training span.
   double volatility = 0;  // Of the reward for being long. Rewards are divided by it.
-  int rows_before = 0;    // In the course's earlier stretches.
+  int rows_before = 0;    // In the walk's earlier symbol spans.
 };
 
-struct Course {
-  std::vector<Stretch> stretches;  // In the table's order.
-  std::vector<Span> validation;    // What snapshots are scored on; one span for each symbol.
+struct WalkData {
+  std::vector<SymbolSpan> symbols;  // In the table's order.
+  std::vector<Span> validation;     // What snapshots are scored on; one span for each symbol.
   Scaling scaling;
   double discount = 0;
 
-  void Add(Span rows, double volatility) { stretches.push_back({rows, volatility, size()}); }
+  void Add(Span rows, double volatility) { symbols.push_back({rows, volatility, size()}); }
 
-  // The rows of all stretches.
+  // The rows of all symbol spans.
   int size() const {
-    return stretches.empty() ? 0 : stretches.back().rows_before + stretches.back().rows.size();
+    return symbols.empty() ? 0 : symbols.back().rows_before + symbols.back().rows.size();
   }
 
-  // Whether one stretch holds a decision at `row` and the state at `next_row`.
+  // Whether one symbol span holds a decision at `row` and the state at `next_row`.
   bool Holds(int row, int next_row) const;
 };
 
 // Reads no row of prices outside `train`, which has a span for each symbol. A span in which the
-// price never moves is left out, so the course may have no stretch.
-Course FitCourse(const MarketTable& table, const std::vector<Span>& train,
-                 const Settings& settings);
+// price never moves is left out, so the walk may have no symbol span.
+WalkData FitWalkData(const MarketTable& table, const std::vector<Span>& train,
+                     const Settings& settings);
 
 }  // namespace apex

@@ -78,7 +78,7 @@ TEST(Block, CoversItsSpanAndNeverLeavesIt) {
   const Plan plan = SmallPlan({"actor.lanes=2000"});
   const Experience block = Play(plan, plan.groups[0], {0}, 0.25);
   EXPECT_EQ(std::ranges::min(block.transitions, {}, &Transition::row).row,
-            plan.courses[0].stretches[0].rows.begin);
+            plan.walks[0].symbols[0].rows.begin);
   EXPECT_EQ(std::ranges::max(block.transitions, {}, &Transition::next_row).next_row, 298);
   EXPECT_NEAR(static_cast<double>(block.random_actions) / 32'000, 0.25, 0.01);
 }
@@ -92,7 +92,7 @@ TEST(Block, DrawsEverySymbolsRowsAlikeAndScalesRewardsByItsOwnVolatility) {
   std::array<double, 2> counts{};
   std::array<double, 2> squares{};
   for (const Transition& t : Play(plan, plan.groups[0], {0}, 1).transitions) {
-    ASSERT_TRUE(plan.courses[0].Holds(t.row, t.next_row));
+    ASSERT_TRUE(plan.walks[0].Holds(t.row, t.next_row));
     ++counts[t.row / 389];
     squares[t.row / 389] += t.n_step_return * t.n_step_return;
   }
@@ -107,7 +107,7 @@ TEST(Block, AnIntradayRewardIsTheNextDaysTradeAndNothingFollows) {
   ASSERT_EQ(short_agent.side, Side::kShort);
   for (const Transition& t : Play(plan, {short_agent}, {0}, 1).transitions) {
     const double rise = plan.prices.close[t.row + 1] / plan.prices.entry[t.row + 1] - 1;
-    EXPECT_NEAR(t.n_step_return * plan.courses[0].stretches[0].volatility,
+    EXPECT_NEAR(t.n_step_return * plan.walks[0].symbols[0].volatility,
                 t.action * std::log(1 - rise), 1e-8);
     EXPECT_EQ(t.discount, 0);
   }

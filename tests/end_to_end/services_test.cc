@@ -69,8 +69,8 @@ TEST_F(Services, EveryRoleAnswersHealthAndReflection) {
 
 TEST_F(Services, AProcessOfAnotherBuildIsRefused) {
   const Process lead(LeadCommand());
-  for (const auto& [role, method] : {std::pair{"lead", "Lead/Join"},
-                                     {"lead", "Lead/Train"},
+  for (const auto& [role, method] : {std::pair{"lead", "Coordinator/Join"},
+                                     {"lead", "Coordinator/Train"},
                                      {"lead", "Parameters/Act"},
                                      {"replay", "Replay/Attend"},
                                      {"replay", "Replay/Sample"},
@@ -88,7 +88,7 @@ TEST_F(Services, AProcessOfAnotherBuildIsRefused) {
 TEST_F(Services, APeerWithAnotherVersionOfALibraryIsRefused) {
   const Process lead(LeadCommand());
   const auto join = [&](const std::string& library) {
-    return CallByName(Reach("lead"), "/apex.proto.Lead/Join", "",
+    return CallByName(Reach("lead"), "/apex.proto.Coordinator/Join", "",
                       {{"apex-build", kBuild}, {"apex-library-" + library, "0.1"}});
   };
   EXPECT_EQ(join("onednn"), grpc::FAILED_PRECONDITION);
@@ -142,7 +142,7 @@ TEST_F(Services, TheReplayServerRefusesWhatIsUnsoundAndGoesOnServing) {
   EXPECT_EQ(open([](auto& r) { r.set_attempt(7); }), grpc::ALREADY_EXISTS);
   EXPECT_EQ(open([](auto& r) { r.set_run(2); }), grpc::FAILED_PRECONDITION);
   EXPECT_EQ(open([](auto& r) { r.set_settings("train.lag = 0"); }), grpc::INVALID_ARGUMENT);
-  EXPECT_EQ(open([](auto& r) { r.mutable_cut()->set_round(5); }), grpc::INVALID_ARGUMENT);
+  EXPECT_EQ(open([](auto& r) { r.mutable_checkpoint()->set_round(5); }), grpc::INVALID_ARGUMENT);
   EXPECT_EQ(open([](auto& r) {
               while (r.agents_size() < 4096) r.add_agents(0);
               r.set_settings("replay.capacity = 1000000000\ntrain.updates = 1000000000");
@@ -176,7 +176,7 @@ TEST_F(Services, TheReplayServerRefusesWhatIsUnsoundAndGoesOnServing) {
 
 TEST_F(Services, TheLeadRefusesUnsoundReportsAndOffersTheGroupAgain) {
   const Process lead(LeadCommand());
-  const auto stub = proto::Lead::NewStub(Reach("lead"));
+  const auto stub = proto::Coordinator::NewStub(Reach("lead"));
   Call join;
   proto::Welcome welcome;
   ASSERT_TRUE(stub->Join(&join, {}, &welcome).ok());
@@ -194,7 +194,7 @@ TEST_F(Services, TheLeadRefusesUnsoundReportsAndOffersTheGroupAgain) {
   };
   EXPECT_EQ(attempt(welcome.run() + 1, [](auto&) {}), grpc::FAILED_PRECONDITION);
   EXPECT_EQ(attempt(welcome.run(), [](auto& r) { r.set_rounds(999); }), grpc::OUT_OF_RANGE);
-  EXPECT_EQ(attempt(welcome.run(), [](auto& r) { r.set_cut("junk"); }), grpc::DATA_LOSS);
+  EXPECT_EQ(attempt(welcome.run(), [](auto& r) { r.set_checkpoint("junk"); }), grpc::DATA_LOSS);
   for (const int agents : {2, 3}) {
     EXPECT_EQ(attempt(welcome.run(),
                       [&](auto& r) {

@@ -24,8 +24,8 @@ proto::Plan TinyPlan() {
   plan.prices = {std::vector(9, 2.0), std::vector(9, 1.0), std::vector(9, 3.0), {}, {}};
   plan.features.columns = {{"", 2, std::vector<float>(9), {}},
                            {"", 1, std::vector<float>(3), {0, 0, 0, 1, 1, 1, 2, 2, 2}}};
-  Course& course = plan.courses.emplace_back(Course{{}, {{6, 9}}, {{0, 0, 0}, {1, 1, 1}}, 0.5});
-  course.Add({1, 4}, 0.01);
+  WalkData& data = plan.walks.emplace_back(WalkData{{}, {{6, 9}}, {{0, 0, 0}, {1, 1, 1}}, 0.5});
+  data.Add({1, 4}, 0.01);
   proto::Plan message = ToProto(plan);
   message.set_settings(kTiny);
   return message;
@@ -49,18 +49,18 @@ void PlanMessage(std::string_view input) {
   if (!plan.ok()) return;
   const Rules rules(plan->settings);
   const Simulator simulator(plan->prices, rules);
-  for (const Course& course : plan->courses) {
-    const Observer observer(plan->features, course.scaling, AccountInputs(plan->settings));
+  for (const WalkData& data : plan->walks) {
+    const Observer observer(plan->features, data.scaling, AccountInputs(plan->settings));
     std::vector<float> inputs(observer.size());
-    for (const Stretch& stretch : course.stretches) {
-      for (int row = stretch.rows.begin; row < stretch.rows.end; ++row) {
+    for (const SymbolSpan& symbol : data.symbols) {
+      for (int row = symbol.rows.begin; row < symbol.rows.end; ++row) {
         Account account(rules);
         observer.Observe(row, {}, inputs.data());
         simulator.Step(account, 1, row);
         observer.Observe(row + 1, simulator.View(account, row + 1), inputs.data());
       }
     }
-    for (const Span rows : course.validation) observer.Observe(rows.end - 1, {}, inputs.data());
+    for (const Span rows : data.validation) observer.Observe(rows.end - 1, {}, inputs.data());
   }
 }
 
@@ -70,12 +70,12 @@ proto::SampleRequest TinyRequest() {
   request.set_settings(kTiny);
   request.set_rows(9);
   request.set_actions(3);
-  proto::ReplayCut& cut = *request.mutable_cut();
-  cut.set_round(1);
-  proto::TableCut& table = *cut.add_tables();
+  proto::ReplayCheckpoint& checkpoint = *request.mutable_checkpoint();
+  checkpoint.set_round(1);
+  proto::TableCheckpoint& table = *checkpoint.add_tables();
   table.set_transitions(Pack(std::vector<Transition>(3)));
   table.set_priorities(Pack(std::vector<float>(3, 1)));
-  cut.add_drawn(Pack(std::vector<int64_t>{0, 2}));
+  checkpoint.add_drawn(Pack(std::vector<int64_t>{0, 2}));
   return request;
 }
 
@@ -90,8 +90,8 @@ void PlayRound(const proto::SampleRequest& request, const proto::Block& block,
   const absl::StatusOr<GroupShape> shape = ShapeOf(request);
   if (!shape.ok() || Schedule(shape->settings).TableSize() > 10'000) return;
   GroupTables tables(*shape);
-  if (request.has_cut() && !tables.Restore(request.cut()).ok()) return;
-  Inbox inbox(*shape, request.cut().round());
+  if (request.has_checkpoint() && !tables.Restore(request.checkpoint()).ok()) return;
+  Inbox inbox(*shape, request.checkpoint().round());
   inbox.Add(block).IgnoreError();
   inbox.Add(priorities).IgnoreError();
   if (!inbox.Ready()) return;
@@ -118,7 +118,7 @@ void RequestMessage(std::string_view input) {
 
 void BlockMessage(std::string_view input) {
   proto::SampleRequest request = TinyRequest();
-  request.clear_cut();
+  request.clear_checkpoint();
   if (proto::Block block; block.ParseFromString(input)) PlayRound(request, block, {});
 }
 
@@ -150,7 +150,7 @@ std::vector<FuzzTarget> FuzzTargets() {
   model.long_since = {{"A", 5}};
   const std::string file = *EncodeModel(model);
   Require(DecodeModel(file).ok() && FromProto(TinyPlan()).ok() &&
-              GroupTables(ShapeOf(TinyRequest()).value()).Restore(TinyRequest().cut()).ok(),
+              GroupTables(ShapeOf(TinyRequest()).value()).Restore(TinyRequest().checkpoint()).ok(),
           "the seeds are accepted");
   proto::GroupResult result;
   *result.mutable_agents() = RecordsOf({{{}, false, std::vector<float>(13), {{}}}});

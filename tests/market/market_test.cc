@@ -160,23 +160,23 @@ TEST(Walks, TestSpansTileAndFollowTheirTraining) {
   }
 }
 
-TEST(Course, TakesTheTrainingMeanOffLevelsAlone) {
+TEST(WalkData, TakesTheTrainingMeanOffLevelsAlone) {
   Settings settings;
   Market market = Must(MakeMarket(Synthesize({.bars = 7}).bars, settings));
   const std::vector<float> values = {0, 47, 53, 47, 53, 900, 900};
   market.features.columns = {{"level", 1, values, {}, 1, true}, {"change", 1, values, {}}};
-  const Scaling scaling = FitCourse(market, {{1, 5}}, settings).scaling;
+  const Scaling scaling = FitWalkData(market, {{1, 5}}, settings).scaling;
   EXPECT_THAT(scaling.offsets, testing::ElementsAre(50, 0, 0));
   EXPECT_FLOAT_EQ(scaling.scales[0], 1 / 3.0F);
   EXPECT_FLOAT_EQ(scaling.scales[1], 1 / std::hypot(50.0F, 3.0F));
 }
 
-TEST(Course, DoesNotChangeWithLaterBars) {
+TEST(WalkData, DoesNotChangeWithLaterBars) {
   Bars bars = Synthesize({.bars = 600}).bars;
   const auto fit = [&] {
     Settings settings = With({"features.weeks=2", "market.cost_bps=20"});
-    const Course course = FitCourse(Must(MakeMarket(bars, settings)), {{200, 400}}, settings);
-    return std::tuple(course.scaling.scales, course.stretches.at(0).volatility, course.discount);
+    const WalkData data = FitWalkData(Must(MakeMarket(bars, settings)), {{200, 400}}, settings);
+    return std::tuple(data.scaling.scales, data.symbols.at(0).volatility, data.discount);
   };
   const auto before = fit();
   for (int row = 400; row < 600; ++row) bars.open[row] = bars.close[row] = row;

@@ -55,20 +55,20 @@ TEST(Plan, ShowsEachSymbolsOwnObservationsAndSurvivesTheWire) {
   const Plan made = Must(MakePlan(universe, {{{80, 250}, {250, 300}, {300, 400}}}, settings));
   const Plan plan = Must(FromProto(ToProto(made)));
   ASSERT_EQ(plan.rows(), 300 + 200);
-  const Course& course = plan.courses.at(0);
-  ASSERT_EQ(course.stretches.size(), 2);
-  EXPECT_EQ(course.stretches[1].rows, Span(300 + 80, 300 + 148));
-  EXPECT_EQ(course.validation, std::vector<Span>({{250, 300}, {450, 500}}));
-  EXPECT_TRUE(course.Holds(247, 248));
-  EXPECT_FALSE(course.Holds(247, 380));
-  EXPECT_FALSE(course.Holds(260, 260));
+  const WalkData& data = plan.walks.at(0);
+  ASSERT_EQ(data.symbols.size(), 2);
+  EXPECT_EQ(data.symbols[1].rows, Span(300 + 80, 300 + 148));
+  EXPECT_EQ(data.validation, std::vector<Span>({{250, 300}, {450, 500}}));
+  EXPECT_TRUE(data.Holds(247, 248));
+  EXPECT_FALSE(data.Holds(247, 380));
+  EXPECT_FALSE(data.Holds(260, 260));
   for (int row = 80; row < 200; ++row) {
     EXPECT_EQ(Observer(plan.features, {}, 0).Raw(300 + row, {}),
               Observer(universe.markets[1].features, {}, 0).Raw(row, {}));
   }
 
   proto::Plan beyond = ToProto(made);
-  beyond.mutable_courses(0)->mutable_stretches(1)->mutable_rows()->set_end(499);
+  beyond.mutable_walks(0)->mutable_symbols(1)->mutable_rows()->set_end(499);
   EXPECT_TRUE(absl::IsDataLoss(FromProto(beyond).status()));
 }
 

@@ -7,9 +7,9 @@
 namespace apex {
 namespace {
 
-TEST(Rota, EveryActorPlaysInEachTurnAndAFewBlocksSpanAllEpsilons) {
+TEST(ActorRotation, EveryActorPlaysInEachTurnAndAFewBlocksSpanAllEpsilons) {
   for (int actors = 1; actors <= 1024; ++actors) {
-    const Rota rota(actors);
+    const ActorRotation rota(actors);
     std::set<int> played;
     for (int block = 5; block < 5 + actors; ++block) played.insert(rota.SlotOf(block));
     ASSERT_EQ(played.size(), actors);
@@ -24,7 +24,7 @@ TEST(Rota, EveryActorPlaysInEachTurnAndAFewBlocksSpanAllEpsilons) {
   }
 }
 
-TEST(Rota, ActorsThatWouldNeverPlayAreRefused) {
+TEST(ActorRotation, ActorsThatWouldNeverPlayAreRefused) {
   EXPECT_OK(CheckEveryActorPlays(With({"train.actors=24", "train.updates=500"})));
   EXPECT_THAT(CheckEveryActorPlays(With({"train.actors=32", "train.updates=500"})),
               IsBadInput("8 actors would never play"));

@@ -105,7 +105,7 @@ std::optional<KnownName> LookUpExactly(std::string_view name) {
     for (size_t role = 0; role < kRoles; ++role) {
       int rank = 0;
       for (const std::string_view each : absl::StrSplit(kNames[role], ' ')) {
-        known[each] = {static_cast<Role>(role), rank++};
+        known[each] = {static_cast<ColumnRole>(role), rank++};
       }
     }
     return known;
@@ -137,10 +137,11 @@ std::optional<KnownName> LookUpName(std::string_view name) {
     if (std::ranges::any_of(Names("open", "high", "low", "volume", "factor", "ratio"), has))
       return std::nullopt;
     if (has("close") || has("closing") || has("last") || words.back() == "adjusted")
-      return {{Role::kAdjusted, kAmongOtherWords}};
+      return {{ColumnRole::kAdjusted, kAmongOtherWords}};
     return std::nullopt;
   }
-  for (const Role role : {Role::kOpen, Role::kHigh, Role::kLow, Role::kClose, Role::kVolume}) {
+  for (const ColumnRole role : {ColumnRole::kOpen, ColumnRole::kHigh, ColumnRole::kLow,
+                                ColumnRole::kClose, ColumnRole::kVolume}) {
     if (has(NameOf(role))) return {{role, kAmongOtherWords}};
   }
   return std::nullopt;
@@ -165,7 +166,7 @@ std::string_view WithoutCopyNumber(std::string_view name) {
 
 bool NamesTime(std::string_view name) {
   const std::optional<KnownName> known = LookUpName(name);
-  return known && known->role == Role::kTime;
+  return known && known->role == ColumnRole::kTime;
 }
 
 KnownNames LookUpNames(const Row& row) {

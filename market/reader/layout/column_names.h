@@ -11,7 +11,7 @@
 
 namespace apex {
 
-enum class Role : uint8_t {
+enum class ColumnRole : uint8_t {
   kTime,
   kClock,
   kSymbol,
@@ -26,14 +26,14 @@ enum class Role : uint8_t {
   kFactor,
   kReturn
 };
-constexpr auto NamesOf(Role) {
+constexpr auto NamesOf(ColumnRole) {
   return Names("time", "clock", "symbol", "open", "high", "low", "close", "adjusted", "volume",
                "split", "dividend", "factor", "return");
 }
-inline constexpr size_t kRoles = NamesOf(Role{}).size();
+inline constexpr size_t kRoles = NamesOf(ColumnRole{}).size();
 
 struct KnownName {
-  Role role;
+  ColumnRole role;
   int rank;  // Of two columns with one role, the lower rank wins: "close" over "price".
 };
 

@@ -19,7 +19,7 @@ const Row* NamesRow(const Sheet& sheet) {
     const auto filled = std::ranges::count_if(row, [](auto& name) { return !name.empty(); });
     if (NamesTickers(row) || filled == 0 || row.size() < 2) continue;
     const bool priced = std::ranges::any_of(LookUpNames(row), [](auto& known) {
-      return known.value_or(KnownName{}).role >= Role::kOpen;
+      return known.value_or(KnownName{}).role >= ColumnRole::kOpen;
     });
     const int known = CountKnownNames(row) + (priced ? 1 : 0);
     if (known >= most && (known > 0 || 2 * filled >= std::ssize(sheet.columns))) {
@@ -35,8 +35,8 @@ bool LacksFirstName(const Sheet& sheet, const Row& names) {
   if (names.empty() || names.size() + 1 != sheet.columns.size()) return false;
   const std::optional<KnownName> first = LookUpName(names.front());
   if (!first) return false;
-  if (Mostly(sheet.columns[0], LooksLikeTime)) return first->role > Role::kClock;
-  return first->role == Role::kTime && HoldsDates(sheet.columns[1]);
+  if (Mostly(sheet.columns[0], LooksLikeTime)) return first->role > ColumnRole::kClock;
+  return first->role == ColumnRole::kTime && HoldsDates(sheet.columns[1]);
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ Row GivenNames(const Sheet& sheet) {
   if (LacksFirstName(sheet, names)) names.emplace(names.begin());
   // One name may stand for a date and the time of day beside it.
   if (names.size() + 1 == sheet.columns.size() && names.size() > 1 && NamesTime(names[0]) &&
-      LookUpName(names[1]).value_or(KnownName{}).role > Role::kClock &&
+      LookUpName(names[1]).value_or(KnownName{}).role > ColumnRole::kClock &&
       HoldsClocks(sheet.columns[1], false)) {
     names.emplace(names.begin() + 1);
   }

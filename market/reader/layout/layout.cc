@@ -39,7 +39,7 @@ absl::StatusOr<int> FindNamed(const Row& names, std::span<const int> candidates,
 absl::StatusOr<Layout> ApplySettings(const Row& names, std::span<const int> candidates,
                                      const Settings& settings) {
   Layout layout;
-  constexpr auto kRoleNames = NamesOf(Role{});
+  constexpr auto kRoleNames = NamesOf(ColumnRole{});
   for (const std::string& text : settings.data_columns) {
     const std::pair<std::string_view, std::string_view> parts =
         absl::StrSplit(text, absl::MaxSplits('=', 1));
@@ -50,7 +50,7 @@ absl::StatusOr<Layout> ApplySettings(const Row& names, std::span<const int> cand
     }
     int& column = layout.columns[role - kRoleNames.begin()];
     const std::string_view name = absl::StripAsciiWhitespace(parts.second);
-    if (*role == NameOf(Role::kClose) && name == "*") {
+    if (*role == NameOf(ColumnRole::kClose) && name == "*") {
       column = kEveryColumn;
     } else {
       ABSL_ASSIGN_OR_RETURN(column, FindNamed(names, candidates, name, "data.columns"));
@@ -59,8 +59,8 @@ absl::StatusOr<Layout> ApplySettings(const Row& names, std::span<const int> cand
   for (const std::string& name : settings.features_columns) {
     ABSL_ASSIGN_OR_RETURN(const int column, FindNamed(names, candidates, name, "features.columns"));
     const std::optional<KnownName> known = LookUpName(names[column]);
-    if (column == layout[Role::kAdjusted] ||
-        (known && known->role == Role::kAdjusted && known->rank < kAmongOtherWords)) {
+    if (column == layout[ColumnRole::kAdjusted] ||
+        (known && known->role == ColumnRole::kAdjusted && known->rank < kAmongOtherWords)) {
       return BadInput("features.columns names \"", name,
                       "\", but an adjusted close is restated at ",
                       "each later dividend and split, and so gives them away; leave it out");
@@ -78,30 +78,33 @@ class Finder {
   // Gives roles to columns among `candidates`.
   absl::StatusOr<std::vector<Layout>> Find(std::span<const int> candidates) {
     ABSL_RETURN_IF_ERROR(FindTime(candidates));
-    if (layout_[Role::kClose] == kEveryColumn) return OneForEachColumn(candidates);
-    for (const Role role : {Role::kSymbol, Role::kOpen, Role::kHigh, Role::kLow, Role::kClose,
-                            Role::kAdjusted, Role::kVolume}) {
+    if (layout_[ColumnRole::kClose] == kEveryColumn) return OneForEachColumn(candidates);
+    for (const ColumnRole role :
+         {ColumnRole::kSymbol, ColumnRole::kOpen, ColumnRole::kHigh, ColumnRole::kLow,
+          ColumnRole::kClose, ColumnRole::kAdjusted, ColumnRole::kVolume}) {
       if (layout_[role] >= 0) continue;
       ABSL_RETURN_IF_ERROR(FindByName(role, candidates));
     }
-    for (const Role role : {Role::kSplit, Role::kDividend, Role::kFactor, Role::kReturn}) {
+    for (const ColumnRole role :
+         {ColumnRole::kSplit, ColumnRole::kDividend, ColumnRole::kFactor, ColumnRole::kReturn}) {
       // Outside CRSP's layout, a column of returns is something that the user worked out.
-      const int close = layout_[Role::kClose];
+      const int close = layout_[ColumnRole::kClose];
       if (layout_[role] >= 0 ||
-          (role == Role::kReturn && (close < 0 || !IsCrspPrice(names_[close]))))
+          (role == ColumnRole::kReturn && (close < 0 || !IsCrspPrice(names_[close]))))
         continue;
       ABSL_RETURN_IF_ERROR(FindByName(role, candidates));
     }
-    if (layout_[Role::kClose] < 0 && layout_[Role::kAdjusted] >= 0) {
+    if (layout_[ColumnRole::kClose] < 0 && layout_[ColumnRole::kAdjusted] >= 0) {
       // Without the quoted close, the other prices cannot be brought to the adjusted one's scale.
-      std::swap(layout_[Role::kClose], layout_[Role::kAdjusted]);
-      for (const Role role : {Role::kOpen, Role::kHigh, Role::kLow, Role::kSplit, Role::kDividend,
-                              Role::kFactor, Role::kReturn}) {
+      std::swap(layout_[ColumnRole::kClose], layout_[ColumnRole::kAdjusted]);
+      for (const ColumnRole role :
+           {ColumnRole::kOpen, ColumnRole::kHigh, ColumnRole::kLow, ColumnRole::kSplit,
+            ColumnRole::kDividend, ColumnRole::kFactor, ColumnRole::kReturn}) {
         layout_[role] = -1;
       }
     }
-    if (layout_[Role::kClose] < 0) FindByPlace(candidates);
-    if (layout_[Role::kClose] < 0) return NotFound(Role::kClose);
+    if (layout_[ColumnRole::kClose] < 0) FindByPlace(candidates);
+    if (layout_[ColumnRole::kClose] < 0) return NotFound(ColumnRole::kClose);
     return std::vector{layout_};
   }
 
@@ -110,18 +113,19 @@ class Finder {
 
   bool IsUsers(int column) const { return std::ranges::count(layout_.user_columns, column) > 0; }
 
-  absl::Status NotFound(Role role) const {
-    return BadInput("cannot tell which column holds the ", NameOf(role), ", among ",
-                    absl::StrJoin(names_, ", "), "; name it with --set data.columns=", NameOf(role),
-                    "=NAME (or its number)",
-                    role == Role::kClose ? ", or 'close=*' if each column is a symbol's" : "");
+  absl::Status NotFound(ColumnRole role) const {
+    return BadInput(
+        "cannot tell which column holds the ", NameOf(role), ", among ",
+        absl::StrJoin(names_, ", "), "; name it with --set data.columns=", NameOf(role),
+        "=NAME (or its number)",
+        role == ColumnRole::kClose ? ", or 'close=*' if each column is a symbol's" : "");
   }
 
   // The columns of numbers that have no use yet.
   std::vector<int> SpareNumbers(std::span<const int> candidates) const {
     std::vector<int> spare;
     for (const int column : candidates) {
-      const bool index = column < layout_[Role::kTime] && CountsRows(column);
+      const bool index = column < layout_[ColumnRole::kTime] && CountsRows(column);
       if (Free(column) && !index && !IsUsers(column) &&
           Mostly(sheet_.columns[column], LooksLikeNumber)) {
         spare.push_back(column);
@@ -134,7 +138,7 @@ class Finder {
     std::vector<Layout> layouts;
     for (const int column : SpareNumbers(candidates)) {
       Layout& layout = layouts.emplace_back(layout_);
-      layout[Role::kClose] = column;
+      layout[ColumnRole::kClose] = column;
       if (layout.ticker.empty()) layout.ticker = names_[column];
     }
     if (layouts.empty()) return BadInput("data.columns has close=*, but no column holds prices");
@@ -145,10 +149,10 @@ class Finder {
   absl::Status FindTime(std::span<const int> candidates) {
     const auto rank = [&](int column) {
       const std::optional<KnownName>& known = known_[column];
-      return known && known->role <= Role::kClock ? known->rank : -1;
+      return known && known->role <= ColumnRole::kClock ? known->rank : -1;
     };
     constexpr int kUnusable = 1000;
-    int best = layout_[Role::kTime] < 0 ? kUnusable : 0;
+    int best = layout_[ColumnRole::kTime] < 0 ? kUnusable : 0;
     for (const int column : candidates) {
       const Cells& cells = sheet_.columns[column];
       const bool named = rank(column) >= 0;
@@ -159,40 +163,41 @@ class Finder {
       } else if (named) {
         score = 300 + rank(column);
       }
-      if (score < best) layout_[Role::kTime] = column;
+      if (score < best) layout_[ColumnRole::kTime] = column;
       best = std::min(best, score);
     }
     if (InParts()) {
       return BadInput("the year and the month have a column each; join the date's parts into one");
     }
-    if (layout_[Role::kTime] < 0) return NotFound(Role::kTime);
+    if (layout_[ColumnRole::kTime] < 0) return NotFound(ColumnRole::kTime);
     // Beside whole time stamps, a column of hours is derived from them, and would cut the minutes.
-    const bool stamped = HasTimesOfDay(sheet_.columns[layout_[Role::kTime]]);
+    const bool stamped = HasTimesOfDay(sheet_.columns[layout_[ColumnRole::kTime]]);
     for (const int column : candidates) {
-      if (stamped || layout_[Role::kClock] >= 0) break;
+      if (stamped || layout_[ColumnRole::kClock] >= 0) break;
       const bool named = rank(column) >= 0 && !absl::EqualsIgnoreCase(names_[column], "day");
-      if (Free(column) && (named || column == layout_[Role::kTime] + 1) &&
+      if (Free(column) && (named || column == layout_[ColumnRole::kTime] + 1) &&
           HoldsClocks(sheet_.columns[column], named)) {
-        layout_[Role::kClock] = column;
+        layout_[ColumnRole::kClock] = column;
       }
     }
     return absl::OkStatus();
   }
 
-  absl::Status FindByName(Role role, std::span<const int> candidates) {
+  absl::Status FindByName(ColumnRole role, std::span<const int> candidates) {
     std::vector<std::pair<int, int>> ranked;
     for (const int column : candidates) {
       const std::optional<KnownName>& known = known_[column];
       if (!Free(column) || !known || known->role != role) continue;
-      if ((known->rank == kAmongOtherWords || role == Role::kFactor) && IsUsers(column)) continue;
+      if ((known->rank == kAmongOtherWords || role == ColumnRole::kFactor) && IsUsers(column))
+        continue;
       // MetaTrader leaves <VOL> at 0 and fills <TICKVOL>.
-      const bool unused = role == Role::kVolume &&
+      const bool unused = role == ColumnRole::kVolume &&
                           Mostly(sheet_.columns[column], [](auto cell) { return cell == "0"; });
       ranked.emplace_back(known->rank + (unused ? 1000 : 0), column);
     }
     if (ranked.empty()) return absl::OkStatus();
     std::ranges::sort(ranked);
-    if (role < Role::kVolume && ranked.size() > 1 && ranked[0].first == ranked[1].first &&
+    if (role < ColumnRole::kVolume && ranked.size() > 1 && ranked[0].first == ranked[1].first &&
         !Alike(sheet_.columns[ranked[0].second], sheet_.columns[ranked[1].second])) {
       return NotFound(role);
     }
@@ -206,13 +211,13 @@ class Finder {
     std::vector<int> numeric = SpareNumbers(candidates);
     std::erase_if(numeric, [&](int column) { return IsDecoy(names_[column]); });
     // A LOW with no high is a retailer's ticker, and no sign of what the other column holds.
-    if ((layout_[Role::kLow] < 0) != (layout_[Role::kHigh] < 0)) return;
-    if (numeric.size() == 1) layout_[Role::kClose] = numeric.front();
-    if (numeric.size() < 4 || layout_[Role::kOpen] >= 0 || !InBarOrder(numeric)) return;
+    if ((layout_[ColumnRole::kLow] < 0) != (layout_[ColumnRole::kHigh] < 0)) return;
+    if (numeric.size() == 1) layout_[ColumnRole::kClose] = numeric.front();
+    if (numeric.size() < 4 || layout_[ColumnRole::kOpen] >= 0 || !InBarOrder(numeric)) return;
     // Names that are not known may be tickers, or the same prices in another order.
     if (!Nameless(std::span(numeric).first(4))) return;
-    constexpr std::array kOrder = {Role::kOpen, Role::kHigh, Role::kLow, Role::kClose,
-                                   Role::kVolume};
+    constexpr std::array kOrder = {ColumnRole::kOpen, ColumnRole::kHigh, ColumnRole::kLow,
+                                   ColumnRole::kClose, ColumnRole::kVolume};
     for (size_t i = 0; i < std::min(kOrder.size(), numeric.size()); ++i) {
       layout_[kOrder[i]] = numeric[i];
     }
@@ -236,7 +241,7 @@ class Finder {
     const auto is_named = [](std::string_view wanted) {
       return [wanted](const std::string& name) { return absl::EqualsIgnoreCase(name, wanted); };
     };
-    const int time = layout_[Role::kTime];
+    const int time = layout_[ColumnRole::kTime];
     return std::ranges::any_of(names_, is_named("year")) &&
            std::ranges::any_of(names_, is_named("month")) &&
            (time < 0 || Mostly(sheet_.columns[time], [](auto cell) { return cell.size() <= 2; }));

@@ -20,9 +20,9 @@ struct Layout {
 
   Layout() { columns.fill(-1); }
 
-  const std::string& name(Role role) const { return names[static_cast<size_t>(role)]; }
-  int& operator[](Role role) { return columns[static_cast<size_t>(role)]; }
-  int operator[](Role role) const { return columns[static_cast<size_t>(role)]; }
+  const std::string& name(ColumnRole role) const { return names[static_cast<size_t>(role)]; }
+  int& operator[](ColumnRole role) { return columns[static_cast<size_t>(role)]; }
+  int operator[](ColumnRole role) const { return columns[static_cast<size_t>(role)]; }
 };
 
 // One layout, or one for each ticker of a sheet that sets several side by side. Each has a time

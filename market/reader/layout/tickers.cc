@@ -23,12 +23,12 @@ bool LooksLikeTicker(std::string_view text) {
 
 bool IsPlainPriceName(std::string_view name) {
   const std::optional<KnownName> known = LookUpName(name);
-  return known && known->role >= Role::kOpen && known->rank < kAmongOtherWords;
+  return known && known->role >= ColumnRole::kOpen && known->rank < kAmongOtherWords;
 }
 
 bool IsClose(std::string_view name) {
-  const Role role = LookUpName(name).value_or(KnownName{}).role;
-  return role == Role::kClose || role == Role::kAdjusted;
+  const ColumnRole role = LookUpName(name).value_or(KnownName{}).role;
+  return role == ColumnRole::kClose || role == ColumnRole::kAdjusted;
 }
 
 const Row* TickerRow(const Sheet& sheet, const Row& names) {

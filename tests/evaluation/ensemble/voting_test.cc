@@ -137,7 +137,7 @@ TEST(NetworkVotes, EvaluatingAheadChangesNoBallot) {
 }
 
 // Ten voters, of whom `longs(row)` vote long.
-class Scripted : public Electorate {
+class Scripted : public VoteSource {
  public:
   explicit Scripted(std::function<int(int)> longs) : longs_(std::move(longs)) {}
   Ballot Vote(int row, const Account&) override { return BallotOf(longs_(row), 0, 10); }

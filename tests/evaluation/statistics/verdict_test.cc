@@ -118,7 +118,7 @@ TEST(Verdict, ARuinIsNoEdgeAndHasNoSharpeRatio) {
 TEST(Verdict, MoreLooksNeedMoreEvidenceAndAShortTestHasNone) {
   const SynthMarket market = Synthesize({.bars = 500});
   const auto best = [&](int row) { return market.best[row]; };
-  EXPECT_LT(JudgeTargets(market.bars, best, {}, {.look = 20}).verdict.interval.low,
+  EXPECT_LT(JudgeTargets(market.bars, best, {}, {.trial = 20}).verdict.interval.low,
             JudgeTargets(market.bars, best).verdict.interval.low);
   EXPECT_THAT(JudgeTargets(FirstBars(market.bars, 50), best).verdict.reason,
               HasSubstr("19 decisions"));
@@ -126,8 +126,8 @@ TEST(Verdict, MoreLooksNeedMoreEvidenceAndAShortTestHasNone) {
 
 TEST(Verdict, TheLevelsOfAllLooksAddUpToFivePercent) {
   double sum = 0;
-  for (int look = 1; look <= 100'000; ++look) sum += LevelOfLook(look);
-  EXPECT_EQ(LevelOfLook(1), 0.025);
+  for (int trial = 1; trial <= 100'000; ++trial) sum += LevelOfTrial(trial);
+  EXPECT_EQ(LevelOfTrial(1), 0.025);
   EXPECT_LT(sum, 0.05);
   EXPECT_GT(sum, 0.0499);
 }

@@ -165,7 +165,7 @@ void ExpectFeedsAgree(const std::string& device, float tolerance) {
                                    "train.round_updates=10", "train.epochs=4",
                                    "train.batch_size=24", "train.target_period=6"});
     Plan plan = PlanFor(Synthesize({.bars = 400, .overnight = 0.2}).bars, With(variant));
-    plan.courses[0].scaling.offsets[1] = 0.5;
+    plan.walks[0].scaling.offsets[1] = 0.5;
     Plan there = plan;
     there.settings.train_device = device;
     GroupTrainer host(plan, plan.groups[0], NoPreference);
@@ -214,16 +214,16 @@ TEST(TargetTable, IsOnlyForFewStatesThatARowAndAPositionName) {
   }
 }
 
-TEST(Cut, TwoUpdatesEqualOneARestartAndOneMore) {
+TEST(Checkpoint, TwoUpdatesEqualOneARestartAndOneMore) {
   OneBlock whole;
   OneBlock restarted;
   const Experience block = whole.Play();
   Must(whole.trainer.TrainRound(block.transitions, whole.importance));
-  ASSERT_OK(restarted.trainer.Restore(whole.trainer.Cut(), 1));
+  ASSERT_OK(restarted.trainer.Restore(whole.trainer.Checkpoint(), 1));
   EXPECT_EQ(Must(restarted.trainer.TrainRound(block.transitions, whole.importance)),
             Must(whole.trainer.TrainRound(block.transitions, whole.importance)));
-  EXPECT_TRUE(restarted.trainer.Cut().SerializeAsString() ==
-              whole.trainer.Cut().SerializeAsString());
+  EXPECT_TRUE(restarted.trainer.Checkpoint().SerializeAsString() ==
+              whole.trainer.Checkpoint().SerializeAsString());
 }
 
 TEST(Batches, ThatReachOutsideTheTrainingSpanAreRefused) {
