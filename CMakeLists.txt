@@ -21,7 +21,7 @@ include(cmake/dependencies.cmake)
 include(cmake/sanitizers.cmake)
 
 # A library is the sources that match SOURCES, in its folder and below, but for programs' main.cc
-# and for the folder EXCEPT. tools/check-layers says which library may use which.
+# and for the folder EXCEPT. tools/check_layers.py says which library may use which.
 function(apex_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCEPT" "SOURCES;GENERATED;PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${arg_SOURCES})

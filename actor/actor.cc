@@ -29,7 +29,7 @@ class Actor {
   }
 
  private:
-  // Works for as long as one lease lasts.
+  // Plays the requests of one slot, for as long as the actor holds its lease.
   absl::StatusOr<proto::Ending> Lease(const std::shared_ptr<grpc::Channel>& learner) {
     const std::stop_source broken;
     Call call(broken.get_token());
@@ -45,9 +45,9 @@ class Actor {
     return BrokenOff(assignments->Finish(), "learner");
   }
 
-  // Takes the lease in `assignment`, and leaves the learner's last word there. A stream to the
-  // replay server that breaks may have lost blocks, so it ends the lease: the slot's next holder
-  // is given those requests again.
+  // Takes the lease from `assignment`, and leaves the learner's last message there. If the stream
+  // to the replay server breaks, blocks may be lost. The actor then gives up the lease, and the
+  // slot's next holder gets those requests again.
   absl::Status Work(Assignments& assignments, std::stop_source broken,
                     proto::Assignment& assignment) {
     const proto::Lease& lease = assignment.lease();
@@ -55,7 +55,7 @@ class Actor {
     if (lease.slot() < 0 || lease.slot() >= plan.settings.train_actors) {
       return absl::DataLossError("the lease is for a slot that the plan lacks");
     }
-    // Only briefly, since the learner may be trying to say that the run is over.
+    // The wait is short, because the learner may be trying to say that the run is over.
     constexpr double kSeconds = 4;
     const auto replay =
         role_.Connect(lease.replay_address(), "replay server", {}, TicksIn(kSeconds));
@@ -113,7 +113,7 @@ absl::Status RunActor(const RoleOptions& options, const std::string& learner_add
   }
   absl::Status ending = Actor(role).Run(learner_address);
   if (health) StopServing(*health);
-  ABSL_LOG(INFO) << "the run is over";
+  Log("the run is over");
   return ending;
 }
 

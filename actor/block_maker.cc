@@ -33,7 +33,7 @@ BlockMaker::Lane BlockMaker::StartLane(const Agent& agent, int64_t block, int la
   const Span rows = symbol.rows;
   const int row = rows.begin + start - starts_before(symbol);
   Account account(rules_);
-  if (rules_.style == Style::kSwing && random.Below(2) == 1) {
+  if (rules_.actions.carries_positions() && random.Below(2) == 1) {
     constexpr int kLongestHolding = 32;
     simulator_.Execute(account, 1, std::max(rows.begin, row - random.Below(kLongestHolding)) - 1);
   }
@@ -105,8 +105,8 @@ const Experience& BlockMaker::Play(const Group& group, int64_t block, double eps
                       std::span(experience_.td_errors).subspan(first));
     }
   }
-  // Finite weights can still overflow Q. The learner will find that agent diverged; until then it
-  // must not get the rest of its group's block refused.
+  // Finite weights can still make Q overflow. The learner will mark that agent as diverged. Until
+  // then its errors must stay finite, or the whole group's block would be refused.
   std::ranges::replace_if(
       experience_.td_errors, [](float error) { return !std::isfinite(error); }, 0);
   return experience_;

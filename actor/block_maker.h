@@ -22,7 +22,7 @@ struct Experience {
 
 class BlockMaker {
  public:
-  // For any group of the size and the number of actions of `like`. `plan` must outlive it.
+  // Works for any group with as many agents and actions as `like`. `plan` must outlive it.
   BlockMaker(const Plan& plan, const Group& like);
 
   // [agent][parameter]; fill it before playing.

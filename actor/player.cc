@@ -20,8 +20,7 @@ Player::Player(const Plan& plan, int slot)
       epsilon_(ActorEpsilon(slot, plan.settings)),
       transitions_(CounterNamed("apex_actor_transitions_total", "Transitions made.")),
       return_(GaugeNamed(kReturn, kReturnHelp, {{"epsilon", absl::StrCat(epsilon_)}})) {
-  ABSL_LOG(INFO) << "slot " << slot_ << " of " << plan.settings.train_actors << ", epsilon "
-                 << epsilon_;
+  Log(absl::StrCat("slot ", slot_, " of ", plan.settings.train_actors, ", epsilon ", epsilon_));
 }
 
 Player::~Player() { DropGauge(kReturn, kReturnHelp, return_); }

@@ -14,9 +14,9 @@ Plan SmallPlan(int64_t agents) {
   settings.features_window = 31;
   settings.features_horizons = {};
   settings.ensemble_seeds = static_cast<int>(agents);
-  const Universe universe = MakeUniverse({Synthesize({.bars = 5000}).bars}, settings).value();
+  const Universe universe = Universe::Make({Synthesize({.bars = 5000}).bars}, settings).value();
   const auto walks = PlanWalks(universe.calendar, universe.FirstDate(), settings);
-  return MakePlan(universe, walks.value(), settings).value();
+  return MakePlan(universe, walks.value()).value();
 }
 
 NetworkShape ShapeIn(const Plan& plan) {

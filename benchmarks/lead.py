@@ -54,8 +54,8 @@ def main() -> None:
         )
         print(f"A group: {(many[0] - few[0]) * 10:.1f} ms, {(many[2] - few[2]) / 1e5:.0f} kB")
         full = ["train.updates=6000", "ensemble.seeds=4", "replay.warm_up=262144"]
-        none, cuts = (lead_cost(folder, full, every) for every in (1000, 0.25))
-        print(f"Cuts: {(cuts[0] - none[0]) / (cuts[2] - none[2]) * 1e9:.1f} ms a MB")
+        none, saved = (lead_cost(folder, full, every) for every in (1000, 0.25))
+        print(f"Checkpoints: {(saved[0] - none[0]) / (saved[2] - none[2]) * 1e9:.1f} ms a MB")
 
 
 if __name__ == "__main__":

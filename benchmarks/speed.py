@@ -81,7 +81,7 @@ def seconds_to_score(goal: float) -> float:
 
 
 def checkpoint_cost() -> float:
-    """The share of throughput that cuts of full tables take, from ten times as many of them."""
+    """The share of throughput that checkpoints of full tables take, from ten times as many."""
     settings = [*WORKLOADS["small"].settings(), "train.updates=20000", "replay.warm_up=262144"]
     seconds = {1: math.inf, 1000: math.inf}
     for every in [*seconds] * 2:

@@ -33,7 +33,7 @@ absl::Status Issue(const Identity& subject, const Identity& issuer, const std::s
   ABSL_RETURN_IF_ERROR(Checked(
       subject.key && certificate != nullptr && X509_set_version(certificate, X509_VERSION_3) == 1 &&
       ASN1_INTEGER_set_uint64(X509_get_serialNumber(certificate), UniqueNumber()) == 1 &&
-      // From yesterday, for machines whose clocks are behind.
+      // The certificate is valid from yesterday, for machines whose clocks are behind.
       X509_time_adj_ex(X509_getm_notBefore(certificate), -1, 0, nullptr) != nullptr &&
       X509_time_adj_ex(X509_getm_notAfter(certificate), days, 0, nullptr) != nullptr &&
       X509_NAME_add_entry_by_txt(X509_get_subject_name(certificate), "CN", MBSTRING_ASC,

@@ -26,7 +26,7 @@ void OnSignal(int signal) {
   sem_post(&something_happened);
 }
 
-// Between fork and exec, so only system calls.
+// This runs between fork and exec, so it may make only system calls.
 [[noreturn]] void BecomeChild(pid_t parent, char* const* arguments, const char* log) {
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(1);
   if (*log != '\0') dup2(open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), STDERR_FILENO);

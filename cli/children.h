@@ -14,8 +14,8 @@
 
 namespace apex {
 
-// While one exists, SIGINT, SIGTERM and SIGHUP end Wait() in place of the process. Make only one,
-// on the main thread.
+// While this object exists, SIGINT, SIGTERM and SIGHUP make Wait() return, and do not end the
+// process. Make only one, on the main thread.
 class Children {
  public:
   // A child that stays stopped for `hang_seconds` is killed.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/program.h"
+#include "common/settings/options.h"
 
 namespace apex {
 

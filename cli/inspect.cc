@@ -101,8 +101,8 @@ absl::Status CheckPrices(const std::filesystem::path& path, const PriceFile& fil
 }
 
 absl::Status Inspect(const Arguments& arguments) {
-  ABSL_ASSIGN_OR_RETURN(Settings settings, arguments.settings.Load());
-  DropFeatures(settings);
+  ABSL_ASSIGN_OR_RETURN(const Settings given, arguments.settings.Load());
+  const Settings settings = WithoutFeatures(given);
   // One bad file does not hide the others.
   std::vector<Json> reports;
   Strings refusals;
@@ -114,7 +114,7 @@ absl::Status Inspect(const Arguments& arguments) {
       continue;
     }
     for (Bars& bars : file->series) {
-      // As in training, one of several files lends its name to the entries of data.jumps.
+      // With several files, data.jumps names a series by its file, as it does in training.
       const bool borrows = bars.symbol.empty() && arguments.prices.size() > 1;
       if (borrows) bars.symbol = NameOfFile(path);
       ABSL_RETURN_IF_ERROR(SettleJumps(settings, bars));

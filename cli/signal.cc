@@ -29,7 +29,7 @@ absl::Status PrintSignal(const Arguments& arguments) {
                                 *arguments.entry_price < 0)) {
     return BadInput("--entry-price takes a positive price, and goes with --position 1");
   }
-  ABSL_ASSIGN_OR_RETURN(Model model, ReadModel(arguments.model));
+  ABSL_ASSIGN_OR_RETURN(const Model model, ReadModel(arguments.model));
   ABSL_ASSIGN_OR_RETURN(const Settings settings, arguments.settings.Load(model.settings));
   ABSL_ASSIGN_OR_RETURN(const Universe universe,
                         UniverseForModel(arguments.prices, settings, model));

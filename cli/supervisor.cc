@@ -8,7 +8,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "cli/children.h"
 #include "common/storage/files.h"
-#include "common/storage/folder_lock.h"
+#include "common/storage/run_layout.h"
 
 namespace apex {
 namespace {
@@ -33,7 +33,6 @@ absl::StatusOr<fs::path> MakePrivateFolder() {
 
 std::vector<Member> Members(const Training& training, const fs::path& sockets) {
   const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
-  const fs::path logs = training.out / kLogsFolder;
   const std::string learner = "unix:" + (sockets / "learner").string();
   const std::string replay = "unix:" + (sockets / "replay").string();
   std::vector<Member> members = {
@@ -42,11 +41,13 @@ std::vector<Member> Members(const Training& training, const fs::path& sockets) {
         sockets / kSettingsFile, "--listen", learner, "--replay", replay, "--checkpoint-every",
         absl::StrCat(training.checkpoint_seconds)},
        {}},
-      {"the replay server", {programs / "apex-replay", "--listen", replay}, logs / "replay.log"}};
+      {"the replay server",
+       {programs / "apex-replay", "--listen", replay},
+       LogFileOf(training.out, "replay")}};
   for (int i = 0; i < training.settings.train_actors; ++i) {
     members.push_back({"an actor",
                        {programs / "apex-actor", "--learner", learner},
-                       logs / absl::StrCat("actor-", i, ".log")});
+                       LogFileOf(training.out, absl::StrCat("actor-", i))});
   }
   for (int index = 0; Member& member : members) {
     Strings& command = member.command;
@@ -60,18 +61,6 @@ std::vector<Member> Members(const Training& training, const fs::path& sockets) {
   lead.emplace_back("--");
   lead.insert(lead.end(), training.prices.begin(), training.prices.end());
   return members;
-}
-
-// When a group last left a checkpoint.
-fs::file_time_type LastProgress(const fs::path& out) {
-  fs::file_time_type last = fs::file_time_type::min();
-  std::error_code gone;
-  for (const auto& entry : fs::directory_iterator(out / kCheckpointsFolder, gone)) {
-    if (entry.path().extension() == ".cut" || entry.path().extension() == ".done") {
-      last = std::max(last, entry.last_write_time(gone));
-    }
-  }
-  return last;
 }
 
 std::string HowItEnded(const Children::Exit& exit) {
@@ -110,7 +99,7 @@ absl::StatusOr<int> Supervise(const Training& training) {
   while (const std::optional<Children::Exit> exit = children.Wait()) {
     Member& member = *running.extract(exit->pid).mapped();
     if (&member == members.data() && exit->code >= 0) return exit->code;
-    // The learner has dismissed it, and is about to say why.
+    // The learner has told this role to end, and is about to print the reason.
     if (exit->code == kExitBadInput) continue;
     const fs::file_time_type progress = LastProgress(training.out);
     member.deaths = progress > std::exchange(member.progress, progress) ? 1 : member.deaths + 1;

@@ -1,10 +1,11 @@
-// `apex train` claims a run folder, and has the roles fill it.
+// `apex train` locks a run folder, and starts the processes that train into it.
 #include <iostream>
 
 #include "cli/commands.h"
 #include "cli/supervisor.h"
 #include "common/storage/files.h"
 #include "common/storage/folder_lock.h"
+#include "common/storage/run_layout.h"
 #include "rl/epsilon.h"
 
 namespace apex {
@@ -19,21 +20,12 @@ struct Arguments {
   SettingsOptions settings;
 };
 
-absl::StatusOr<Settings> SettingsOfRun(const fs::path& run) {
-  if (!HoldsRun(run)) return BadInput(run.string(), " holds no run to resume");
-  const fs::path file = run / kSettingsFile;
-  Settings settings;
-  ABSL_ASSIGN_OR_RETURN(const std::string toml, ReadFile(file, size_t{1} << 20));
-  ABSL_RETURN_IF_ERROR(ApplyToml(toml, file.string(), settings));
-  return settings;
-}
-
 absl::StatusOr<Training> Resolve(const Arguments& arguments) {
   Training training = arguments.training;
   Settings base;
   if (!arguments.resume.empty()) {
     training.out = arguments.resume;
-    ABSL_ASSIGN_OR_RETURN(base, SettingsOfRun(training.out));
+    ABSL_ASSIGN_OR_RETURN(base, SettingsToResume(training.out));
   } else if (training.prices.empty() || training.out.empty()) {
     return BadInput("a price file and --out are required, or --resume RUN");
   }
@@ -58,7 +50,7 @@ absl::Status Train(const Arguments& arguments) {
   if (fresh) {
     ABSL_RETURN_IF_ERROR(CheckRunFolderIsFree(out));
   }
-  // The learner has a lock of its own, but that is open while it is being replaced.
+  // The learner has a lock too, but nobody holds that one while a lost learner is being replaced.
   const absl::StatusOr<FolderLock> lock = FolderLock::Take(out, "supervisor", 0);
   if (absl::IsAlreadyExists(lock.status())) return BadInput(lock.status().message());
   ABSL_RETURN_IF_ERROR(lock.status());

@@ -1,4 +1,5 @@
 find_package(absl CONFIG REQUIRED)
+find_package(glog CONFIG REQUIRED)
 find_package(Protobuf CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 find_package(Arrow CONFIG REQUIRED)

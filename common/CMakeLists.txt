@@ -14,10 +14,10 @@ add_custom_command(OUTPUT build_id.cc
 
 apex_library(apex_common
   SOURCES *.cc EXCEPT rpc GENERATED build_id.cc
-  PUBLIC apex_proto CLI11::CLI11 absl::cleanup absl::crc32c absl::flat_hash_map absl::absl_log
+  PUBLIC apex_proto CLI11::CLI11 absl::cleanup absl::crc32c absl::flat_hash_map
          absl::status absl::status_macros absl::statusor absl::str_format absl::strings
          absl::synchronization absl::time
-  PRIVATE toml absl::log_globals absl::log_initialize absl::log_sink_registry)
+  PRIVATE toml glog::glog absl::log_globals absl::log_initialize absl::log_sink_registry)
 
 apex_library(apex_rpc
   SOURCES rpc/*.cc

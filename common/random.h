@@ -7,7 +7,7 @@
 
 namespace apex {
 
-// Keeps apart the streams that share a seed and counters.
+// Each purpose gets its own stream of numbers, even where the seed and counters are the same.
 enum class Purpose : uint8_t { kWeights, kActing, kSampling, kCoin, kTiming, kBootstrap, kSynth };
 
 // SplitMix64. It is a UniformRandomBitGenerator, so the standard distributions accept it.

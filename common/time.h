@@ -37,7 +37,7 @@ inline int Weekday(Time time) {
 
 std::string FormatDate(Time time);          // 2020-01-31
 std::string FormatDateTime(Time time);      // 2020-01-31T09:30:00
-std::string FormatTime(Time time);          // The first at midnight, otherwise the second.
+std::string FormatTime(Time time);          // Leaves out a time of day that is midnight.
 std::string FormatInterval(Time interval);  // "5 minutes", "1 day"
 
 }  // namespace apex

@@ -11,5 +11,5 @@ add_custom_command(OUTPUT assets.o
 
 apex_library(apex_evaluation
   SOURCES *.cc GENERATED assets.o
-  PUBLIC apex_model apex_plan nlohmann_json::nlohmann_json
+  PUBLIC apex_model nlohmann_json::nlohmann_json
   PRIVATE pantor::inja)

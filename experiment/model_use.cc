@@ -7,24 +7,34 @@
 namespace apex {
 namespace {
 
-constexpr auto kBuiltIn = Names("market.style", "features", "network", "train", "ensemble.seeds",
-                                "ensemble.snapshots", "ensemble.full");
+constexpr auto kBuiltIn =
+    Names("market.style", "features", "network", "train.updates", "train.epochs", "ensemble.seeds",
+          "ensemble.snapshots", "ensemble.full");
 
-absl::Status CheckUnchanged(const Settings& stored, const Settings& given) {
+// An `auto` stands for the value that the model resolved it to. The run's own settings.toml then
+// gives the model's own fill and voting rule.
+absl::StatusOr<Settings> SettingsForModel(const Settings& stored, Settings given) {
+  const Strings stored_lines = absl::StrSplit(PlainToml(stored), '\n');
+  for (const std::string_view line : Strings(absl::StrSplit(PlainToml(given), '\n'))) {
+    if (!line.ends_with(" = \"auto\"")) continue;
+    const std::string_view key = line.substr(0, line.find('='));
+    const auto has_key = [&](const std::string& other) { return other.starts_with(key); };
+    ABSL_RETURN_IF_ERROR(
+        ApplyToml(*std::ranges::find_if(stored_lines, has_key), "the model", given));
+  }
   const auto difference = FirstDifference(stored, given, kBuiltIn);
-  if (!difference) return absl::OkStatus();
+  if (!difference) return given;
   return BadInput("the model was trained with ", difference->first,
                   ", and that cannot be changed afterwards");
 }
 
 }  // namespace
 
-absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& settings,
-                                          Model& model) {
-  ABSL_RETURN_IF_ERROR(CheckUnchanged(model.settings, settings));
-  model.settings = settings;
+absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& given,
+                                          const Model& model) {
+  ABSL_ASSIGN_OR_RETURN(const Settings settings, SettingsForModel(model.settings, given));
   ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(prices, settings));
-  // One of the files that the model was trained on goes by the same name when it comes alone.
+  // A file from the model's basket keeps its symbol when it is given alone.
   const auto at_next_close = [&](const std::string& symbol) {
     return std::ranges::count(model.next_close_symbols, symbol) > 0;
   };
@@ -41,10 +51,9 @@ absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& s
     return BadInput(name, " has bars ", FormatInterval(interval), " apart, but the model ",
                     "was trained on bars ", FormatInterval(model.bar_interval), " apart");
   }
-  ABSL_ASSIGN_OR_RETURN(Universe universe, MakeUniverse(std::move(series), model.settings));
-  for (Market& market : universe.markets) {
-    if (!settings.market_fill && at_next_close(market.bars.symbol)) market.FillAtNextClose();
-  }
+  ABSL_ASSIGN_OR_RETURN(Universe universe,
+                        Universe::Make(std::move(series), settings,
+                                       {.next_close_symbols = model.next_close_symbols}));
   const Market& market = *std::ranges::max_element(
       universe.markets, {}, [](const Market& each) { return each.bars.size(); });
   if (ColumnsOf(market.features) != model.columns)

@@ -6,10 +6,10 @@
 
 namespace apex {
 
-// Takes `settings`, which are the model's with the user's changes, as the model's own. Refuses
+// `given` are the model's settings with the user's changes, and become the universe's. Refuses
 // changes that the networks depend on, bars of another frequency, and too short a history.
-absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& settings,
-                                          Model& model);
+absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& given,
+                                          const Model& model);
 
 // What times are floored to, to be compared with the model's. A day is the same day at whatever
 // hour a vendor stamps it.

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_join.h"
 #include "common/storage/files.h"
+#include "common/storage/run_layout.h"
 #include "common/text.h"
 #include "evaluation/backtest/baselines.h"
 #include "evaluation/backtest/random_baseline.h"
@@ -56,8 +57,8 @@ Json EnsemblesJson(const Portfolio& portfolio, const std::vector<TestRecord>& re
   for (size_t rule = 0; rule < records.front().rules.size(); ++rule) {
     const Book book = BookOf(
         "", portfolio, [&](size_t i) -> const Track& { return records[i].rules[rule].second; });
-    ensembles.push_back(
-        EnsembleJson(records.front().rules[rule].first, Measure(book, yardstick), yardstick.style));
+    ensembles.push_back(EnsembleJson(records.front().rules[rule].first, Measure(book, yardstick),
+                                     yardstick.actions.style()));
   }
   return ensembles;
 }
@@ -158,9 +159,9 @@ Json DataJson(const Portfolio& portfolio, const Results& results) {
 }  // namespace
 
 absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
-                                         const Portfolio& portfolio, const Settings& settings,
-                                         const Results& results) {
+                                         const Portfolio& portfolio, const Results& results) {
   const Bars& calendar = portfolio.universe->calendar;
+  const Settings& settings = portfolio.universe->settings();
   const std::vector<TestRecord>& records = results.records;
   const Rules rules(settings);
   const Yardstick yardstick(calendar, portfolio.dates, settings);
@@ -190,7 +191,7 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
   const Verdict verdict = Judge(evidence, portfolio.sleeve_settings, yardstick, circumstances);
 
   std::vector<Book> books = {strategy, buy_and_hold};
-  if (rules.style == Style::kIntraday)
+  if (!rules.actions.carries_positions())
     books.push_back(baselines.Run("long_every_day", Constant, 1));
   books.push_back(baselines.Run("moving_average", MovingAverage));
   std::vector<Track> random;
@@ -207,9 +208,9 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
                   {"strategy", results.strategy},
                   {"data", DataJson(portfolio, results)},
                   {"market",
-                   {{"style", NameOf(rules.style)},
+                   {{"style", NameOf(rules.actions.style())},
                     {"fill", NameOf(rules.fill)},
-                    {"fill_note", results.fill},
+                    {"fill_note", portfolio.universe->fill_note()},
                     {"cost_bps", settings.market_cost_bps},
                     {"contract_cost", rules.contract_cost},
                     {"capital", rules.capital}}},
@@ -217,7 +218,7 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
   Json& test = summary["test"];
   test.update({{"bars_per_year", yardstick.bars_per_year},
                {"overlaps_training", !results.overlap.empty()}});
-  if (results.rule) test.update(RuleJson(*results.rule, rules.style));
+  if (results.rule) test.update(RuleJson(*results.rule, rules.actions.style()));
   for (const Book& book : books) {
     test[book.name] = MeasuresJson(&book == books.data() ? measures : Measure(book, yardstick));
   }
@@ -231,17 +232,17 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
   summary["walks"] = Json::array();
   for (const auto& [walk, rule] : results.walks) {
     summary["walks"].push_back(WalkJson(calendar, walk, strategy.whole, buy_and_hold.whole));
-    summary["walks"].back().update(RuleJson(rule, rules.style));
+    summary["walks"].back().update(RuleJson(rule, rules.actions.style()));
   }
   summary.update(results.training);
-  if (results.refit) summary["refit"] = RefitJson(*results.refit, strategy, rules.style);
+  if (results.refit) summary["refit"] = RefitJson(*results.refit, strategy, rules.actions.style());
   if (trial) summary["look"] = trial->record;
 
   ABSL_RETURN_IF_ERROR(
-      WriteFile(folder / "report.html",
+      WriteFile(folder / kReportFile,
                 ReportHtml(summary, ChartData(portfolio, books, yardstick), PlainToml(settings))));
   ABSL_RETURN_IF_ERROR(csv_files.get());
-  ABSL_RETURN_IF_ERROR(WriteFile(folder / "summary.json", JsonText(summary)));
+  ABSL_RETURN_IF_ERROR(WriteFile(folder / kSummaryFile, JsonText(summary)));
   return SummaryText(summary);
 }
 

@@ -19,7 +19,6 @@ struct WalkResult {
 struct Results {
   Paths prices;
   std::string strategy;             // What was tested, in words.
-  std::string fill;                 // See SettleFill.
   std::string overlap;              // See Circumstances.
   std::string doubt;                // See Circumstances.
   bool is_trial = true;             // A fixed baseline is no attempt at finding an edge.
@@ -33,7 +32,6 @@ struct Results {
 // Writes summary.json last, so that a folder that has one is complete. Returns the text for the
 // terminal.
 absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
-                                         const Portfolio& portfolio, const Settings& settings,
-                                         const Results& results);
+                                         const Portfolio& portfolio, const Results& results);
 
 }  // namespace apex

@@ -18,9 +18,7 @@ Account Replay(const Simulator& simulator, int bought, Span span, VoteSource& vo
   RunBacktest(
       simulator, {std::min(bought, span.begin), span.end}, [&](int row, const Account& account) {
         last = account;
-        return row < span.begin
-                   ? 1
-                   : Decide(Style::kSwing, rule, votes.Vote(row, account), account.position());
+        return row < span.begin ? 1 : Decide(rule, votes.Vote(row, account), account.position());
       });
   return last;
 }
@@ -38,11 +36,6 @@ Account ReplayRecent(const Settings& settings, const Simulator& simulator, int b
       return from_flat;
   }
   return Replay(simulator, bought, span, votes, rule);
-}
-
-std::string_view ActionName(Style style, int held, int target) {
-  if (style == Style::kIntraday) return Names("SHORT", "OUT", "LONG")[target + 1];
-  return Names("SELL", "HOLD", "BUY")[target - held + 1];
 }
 
 Json TallyJson(const Tally& tally) {
@@ -103,11 +96,12 @@ absl::Status CheckAdvisable(const Universe& universe, const Market& market, cons
   }
   const Span decided = DecidedRows(market, model, replays);
   ABSL_RETURN_IF_ERROR(
-      UsedFaults().Add(bars, decided, market.features.first_row).Refusal(model.settings));
-  ABSL_RETURN_IF_ERROR(CheckOpensToLearn(market, RecentRows(market), model.settings));
+      UsedFaults().Add(bars, decided, market.features.first_row).Refusal(universe.settings()));
+  ABSL_RETURN_IF_ERROR(CheckOpensToLearn(market, RecentRows(market), universe.settings()));
   // One bar says nothing about whether the opens are real, so take those that the agent sees.
   const int first_seen = bars.size() - 1 - market.features.first_row;
-  return CheckTradable(market, {std::min(decided.begin, first_seen), decided.end}, model.settings);
+  return CheckTradable(market, {std::min(decided.begin, first_seen), decided.end},
+                       universe.settings());
 }
 
 // The row at which earlier walks decided on the long position that the model took over, if they
@@ -118,9 +112,8 @@ std::optional<int> InheritedPurchase(const Bars& bars, const Model& model) {
   return bars.RowAt(since->second);
 }
 
-Json Advise(const Market& market, const Model& model, std::optional<Holding> holding,
-            bool replays) {
-  const Settings& settings = model.settings;
+Json Advise(const Market& market, const Settings& settings, const Model& model,
+            std::optional<Holding> holding, bool replays) {
   const Bars& bars = market.bars;
   const int last = bars.size() - 1;
   const Span span = DecidedRows(market, model, replays);
@@ -130,7 +123,7 @@ Json Advise(const Market& market, const Model& model, std::optional<Holding> hol
   NetworkVotes votes(market, settings, model.ensemble, span);
   const auto bought_at = [&](double price) {
     Account account(rules);
-    account.Open(1, {price, bars.adjustment[last]}, last);
+    account.MoveTo(1, {price, bars.adjustment[last]}, last);
     return account;
   };
   Account account(rules);
@@ -141,7 +134,7 @@ Json Advise(const Market& market, const Model& model, std::optional<Holding> hol
     account = bought_at(holding->entry_price.value_or(bars.close[last]));
   }
   const auto target_from = [&](const Account& held) {
-    return Decide(rules.style, rule, votes.Vote(last, held), held.position());
+    return Decide(rule, votes.Vote(last, held), held.position());
   };
   const Ballot ballot = votes.Vote(last, account);
   const int target = target_from(account);
@@ -149,15 +142,15 @@ Json Advise(const Market& market, const Model& model, std::optional<Holding> hol
   Json signal = {{"symbol", bars.symbol},
                  {"time", bars.Label(last)},
                  {"position", target},
-                 {"action", ActionName(rules.style, account.position(), target)},
+                 {"action", rules.actions.NameOfMove(account.position(), target)},
                  {"votes", TallyJson(ballot.full)},
                  {"threshold", rule.threshold},
-                 {"style", NameOf(rules.style)},
+                 {"style", NameOf(rules.actions.style())},
                  {"last_bar", FormatTime(market.last_stamp)},
                  {"close", bars.close[last]},
                  {"trained_until", FormatTime(model.seen_until)},
                  {"suspicious", Describe(Suspicions(bars, RecentRows(market)))}};
-  if (rules.style == Style::kSwing) {
+  if (rules.actions.carries_positions()) {
     signal.update({{"held", account.position()},
                    {"fill", NameOf(market.fills_at_next_close ? Fill::kNextClose : rules.fill)}});
   } else {
@@ -168,8 +161,8 @@ Json Advise(const Market& market, const Model& model, std::optional<Holding> hol
   if (replays) {
     const Account if_long = account.position() == 1 ? account : bought_at(bars.close[last]);
     signal.update({{"replayed_from", bars.Label(span.begin)},
-                   {"if_out", ActionName(rules.style, 0, target_from(Account(rules)))},
-                   {"if_long", ActionName(rules.style, 1, target_from(if_long))}});
+                   {"if_out", rules.actions.NameOfMove(0, target_from(Account(rules)))},
+                   {"if_long", rules.actions.NameOfMove(1, target_from(if_long))}});
   }
   const Observer observer(market.features, model.ensemble.scaling, AccountInputs(settings));
   signal["observation"] = observer.Raw(last, simulator.View(account, last));
@@ -186,7 +179,7 @@ Json Refusal(const std::string& symbol, std::string_view why) {
 absl::StatusOr<Json> Signals(const Universe& universe, const Model& model,
                              const SignalRequest& request) {
   const std::optional<Holding>& holding = request.holding;
-  const bool swing = model.settings.market_style == Style::kSwing;
+  const bool swing = ActionSpace(model.settings).carries_positions();
   if (holding && !swing) {
     return BadInput("--position is for swing models; an intraday model starts each day flat");
   }
@@ -211,7 +204,7 @@ absl::StatusOr<Json> Signals(const Universe& universe, const Model& model,
   bool advised = false;
   for (const Market& market : universe.markets) {
     const absl::Status check = CheckAdvisable(universe, market, model, request, replays);
-    signals.push_back(check.ok() ? Advise(market, model, holding, replays)
+    signals.push_back(check.ok() ? Advise(market, universe.settings(), model, holding, replays)
                                  : Refusal(market.bars.symbol, check.message()));
     first_refusal.Update(universe.About(market, check));
     advised |= check.ok();

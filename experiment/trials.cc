@@ -8,6 +8,7 @@
 #include "absl/crc/crc32c.h"
 #include "common/storage/files.h"
 #include "common/storage/packed.h"
+#include "common/storage/run_layout.h"
 #include "experiment/market_fingerprint.h"
 
 namespace apex {
@@ -67,7 +68,7 @@ absl::StatusOr<Trial> CountTrial(const fs::path& folder, const Portfolio& portfo
   std::map<Json, EarlierTrial> earlier;  // So that the order of the folders does not matter.
   std::error_code unreadable;
   for (const auto& entry : fs::directory_iterator(parent, unreadable)) {
-    const fs::path path = entry.path() / "summary.json";
+    const fs::path path = entry.path() / kSummaryFile;
     if (!fs::is_regular_file(path, unreadable)) continue;
     if (const std::optional<EarlierTrial> other = ReadTrial(path, portfolio, trial.record)) {
       EarlierTrial& kept = earlier.try_emplace(other->identity, *other).first->second;

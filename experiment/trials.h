@@ -1,9 +1,8 @@
-// Counts the trials taken at a test span. Try enough settings on one span and one will shine by
-// luck.
+// Counts the trials on a test span, because one of many strategies will do well by luck.
 //
-// Each summary.json records its trial. Runs in one parent folder are trials at the same span if
-// their spans overlap and some symbol's prices move together there. A run that repeats another's
-// trades is that same trial again.
+// Each summary.json records its trial, under "look". Runs in one parent folder are trials on the
+// same span if their spans overlap and some symbol's prices move together there. A run that repeats
+// another's trades is the same trial again.
 #pragma once
 
 #include <filesystem>

@@ -32,7 +32,8 @@ Time TypicalInterval(const Bars& bars, Span span) {
   if (span.size() < 2) return 0;
   const auto gap = [&](int row) { return bars.time[row] - bars.time[row - 1]; };
   const auto rows = std::views::iota(span.begin + 1, span.end);
-  // Nearly always one gap has a majority, which spares a long file the selection.
+  // One gap is nearly always more than half of them all. It is then the median, and no sorting is
+  // needed.
   const Time likely = gap(span.begin + span.size() / 2);
   if (2 * std::ranges::count(rows, likely, gap) > span.size()) return likely;
   std::vector<Time> gaps(rows.size());

@@ -31,14 +31,20 @@ void SetSwingEntries(Market& market, std::optional<Fill> fill) {
 
 }  // namespace
 
-absl::StatusOr<Market> MakeMarket(Bars file, Settings& settings) {
+absl::StatusOr<Settings> ResolveSettings(const Bars& file, Settings settings) {
+  const bool intraday = settings.market_style == Style::kIntraday;
   if (settings.data_day_start == "auto") {
-    settings.data_day_start = settings.market_style == Style::kIntraday
-                                  ? UsualDayStart(file, settings.data_stamps)
-                                  : "00:00";
+    settings.data_day_start = intraday ? UsualDayStart(file, settings.data_stamps) : "00:00";
   }
   ABSL_ASSIGN_OR_RETURN(const TradingClock clock, TradingClock::Make(settings, file));
-  ResolveFeatureSettings(clock.interval(), settings);
+  const bool hourly = intraday && clock.interval() <= kHour;
+  settings.features_hours = settings.features_hours.value_or(hourly ? 8 : 0);
+  settings.features_days = settings.features_days.value_or(intraday ? 5 : 0);
+  return settings;
+}
+
+absl::StatusOr<Market> MakeMarket(Bars file, const Settings& settings) {
+  ABSL_ASSIGN_OR_RETURN(const TradingClock clock, TradingClock::Make(settings, file));
   Market market;
   market.file_interval = clock.interval();
   market.last_stamp = file.time.back();

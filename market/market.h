@@ -29,9 +29,12 @@ struct Market : MarketTable {
   }
 };
 
-// Fills in the auto settings of the features and of the day's start. A market.fill that is still
-// auto afterwards means the next open, or that bar's close where its open is not real.
-absl::StatusOr<Market> MakeMarket(Bars file, Settings& settings);
+// Gives data.day_start, features.hours and features.days their values for `file`, if they are auto.
+absl::StatusOr<Settings> ResolveSettings(const Bars& file, Settings settings);
+
+// Takes resolved settings. An auto market.fill means the next open, or that bar's close where its
+// open is not real.
+absl::StatusOr<Market> MakeMarket(Bars file, const Settings& settings);
 
 // Why an auto fill cannot use the opens of `evidence`, or nothing if it can.
 std::string WhyNotAtTheOpen(const Market& market, Span evidence);

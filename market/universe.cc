@@ -4,6 +4,8 @@
 
 #include "common/text.h"
 #include "market/checks/faults.h"
+#include "market/features/features.h"
+#include "market/trading/action_space.h"
 
 namespace apex {
 namespace {
@@ -80,14 +82,17 @@ absl::Status Universe::About(const Market& market, const absl::Status& status) c
 
 bool SameFrequency(Time a, Time b) { return 4 * std::max(a, b) <= 5 * std::min(a, b); }
 
-absl::StatusOr<Universe> MakeUniverse(std::vector<Bars> series, Settings& settings) {
-  // The longest is the surest guide to the frequency, which settles the features' auto settings.
+absl::StatusOr<Universe> Universe::Make(std::vector<Bars> series, const Settings& given,
+                                        const UniverseOptions& options) {
+  // The longest series shows the frequency best.
   const auto longest = std::ranges::max_element(series, {}, &Bars::size);
   const std::string guide = longest->symbol;
   const bool several = series.size() > 1;
   const Time interval = several ? TypicalInterval(*longest, longest->all()) : 0;
   constexpr int kTellsItsFrequency = 6;
   Universe universe;
+  universe.features_ = options.features;
+  Settings& settings = universe.settings_;
   for (Bars& bars : series) {
     if (several && bars.size() < kTellsItsFrequency && bars.symbol != guide) {
       universe.left_out.push_back(bars.symbol);
@@ -99,36 +104,48 @@ absl::StatusOr<Universe> MakeUniverse(std::vector<Bars> series, Settings& settin
       return BadInput(symbol, " has bars ", FormatInterval(own), " apart, and ", guide, " ",
                       FormatInterval(interval), "; one policy needs one frequency");
     }
-    absl::StatusOr<Market> market = MakeMarket(std::move(bars), settings);
+    if (universe.markets.empty()) {
+      ABSL_ASSIGN_OR_RETURN(settings, ResolveSettings(bars, given));
+    }
+    absl::StatusOr<Market> market =
+        MakeMarket(std::move(bars), options.features ? settings : WithoutFeatures(settings));
     if (!market.ok()) return several ? Within(symbol, market.status()) : market.status();
+    if (!settings.market_fill && std::ranges::count(options.next_close_symbols, symbol) > 0) {
+      market->FillAtNextClose();
+    }
     universe.markets.push_back(*std::move(market));
   }
   universe.calendar = JoinTimes(universe.markets);
+  Span evidence;
+  if (options.dates_that_settle_the_fill) {
+    ABSL_ASSIGN_OR_RETURN(evidence, options.dates_that_settle_the_fill(universe));
+  }
+  universe.fill_note_ = universe.SettleFill(evidence);
   return universe;
 }
 
-std::string SettleFill(Universe& universe, Span evidence, Settings& settings) {
-  if (settings.market_style == Style::kIntraday) {
-    const bool midnight = settings.data_day_start == "00:00";
+std::string Universe::SettleFill(Span evidence) {
+  if (settings_.market_style == Style::kIntraday) {
+    const bool midnight = settings_.data_day_start == "00:00";
     return absl::StrCat("in at the day's open, out at its close",
-                        midnight ? "" : "; a day starts at " + settings.data_day_start);
+                        midnight ? "" : "; a day starts at " + settings_.data_day_start);
   }
-  if (settings.market_fill == Fill::kClose) {
+  if (settings_.market_fill == Fill::kClose) {
     return "close (optimistic: it trades at the price that the agent has just seen)";
   }
-  if (settings.market_fill) return std::string(NameOf(*settings.market_fill));
+  if (settings_.market_fill) return std::string(NameOf(*settings_.market_fill));
   std::string first_cause;
-  for (Market& market : universe.markets) {
-    const std::string cause = WhyNotAtTheOpen(market, universe.RowsOn(market, evidence, 0));
+  for (Market& market : markets) {
+    const std::string cause = WhyNotAtTheOpen(market, RowsOn(market, evidence, 0));
     if (cause.empty()) continue;
     market.FillAtNextClose();
     if (first_cause.empty()) {
-      first_cause = universe.several() ? absl::StrCat(cause, " in ", market.bars.symbol) : cause;
+      first_cause = several() ? absl::StrCat(cause, " in ", market.bars.symbol) : cause;
     }
   }
-  const Strings turned = universe.NextCloseSymbols();
-  if (turned.size() == universe.markets.size() && !first_cause.empty()) {
-    settings.market_fill = Fill::kNextClose;
+  const Strings turned = NextCloseSymbols();
+  if (turned.size() == markets.size() && !first_cause.empty()) {
+    settings_.market_fill = Fill::kNextClose;
     return "next_close, because " + first_cause;
   }
   return absl::StrCat("next_open (or that bar's close, where an open only repeats the last close)",
@@ -136,20 +153,25 @@ std::string SettleFill(Universe& universe, Span evidence, Settings& settings) {
                       first_cause.empty() ? "" : ", because " + first_cause);
 }
 
-absl::Status CheckDates(const Universe& universe, std::span<const Span> spans,
-                        const Settings& settings, bool features) {
+Span Universe::TradableRows(const Market& market, Span dates) const {
+  const int history = market.features.first_row + ActionSpace(settings_).lead_rows();
+  const Span rows = RowsOn(market, dates, features_ ? history : 0);
+  return rows.size() >= 2 ? rows : Span{};
+}
+
+absl::Status Universe::CheckDates(std::span<const Span> spans) const {
   UsedFaults faults;
   absl::Status tradable;
-  for (const Market& market : universe.markets) {
-    const int history = features ? market.features.first_row : 0;
+  for (const Market& market : markets) {
+    const int history = features_ ? market.features.first_row : 0;
     for (const Span dates : spans) {
-      const Span rows = universe.RowsOn(market, dates, history);
+      const Span rows = RowsOn(market, dates, history);
       if (rows.size() == 0) continue;
       faults.Add(market.bars, rows, history);
-      tradable.Update(universe.About(market, CheckTradable(market, rows, settings)));
+      tradable.Update(About(market, CheckTradable(market, rows, settings_)));
     }
   }
-  ABSL_RETURN_IF_ERROR(faults.Refusal(settings));
+  ABSL_RETURN_IF_ERROR(faults.Refusal(settings_));
   return tradable;
 }
 

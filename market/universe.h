@@ -2,6 +2,7 @@
 // validation or test for every symbol alike.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,30 @@
 
 namespace apex {
 
-struct Universe {
+class Universe;
+
+struct UniverseOptions {
+  bool features = true;  // False where no agent looks at the market.
+
+  // An auto fill turns to the next close for each symbol whose opens on these dates are not real.
+  // If a model is trained, they must end before the test begins.
+  std::function<absl::StatusOr<Span>(const Universe&)> dates_that_settle_the_fill = nullptr;
+
+  Strings next_close_symbols = {};  // Those for which a model has turned an auto fill already.
+};
+
+class Universe {
+ public:
+  // Refuses series of different frequencies.
+  static absl::StatusOr<Universe> Make(std::vector<Bars> series, const Settings& given,
+                                       const UniverseOptions& options = {});
+
+  // The given settings with their auto values resolved. Every later step reads these.
+  const Settings& settings() const { return settings_; }
+
+  // The fill in words, with its reason.
+  const std::string& fill_note() const { return fill_note_; }
+
   std::vector<Market> markets;  // In the order of their symbols.
 
   // Every time at which some market has a row, and nothing else. Its rows are called dates.
@@ -32,22 +56,23 @@ struct Universe {
   // Those whose auto fill has turned to the next close.
   Strings NextCloseSymbols() const;
 
-  // `status`, saying which symbol it is about if there are several.
+  // The rows that a test or a validation on `dates` can trade. There are none, or at least two.
+  Span TradableRows(const Market& market, Span dates) const;
+
+  // Refuses dates on which a market has a fault, or cannot be traded as the settings ask. That
+  // covers the history which the features look back on.
+  absl::Status CheckDates(std::span<const Span> spans) const;
+
+  // Adds the market's symbol to an error, if there are several symbols.
   absl::Status About(const Market& market, const absl::Status& status) const;
+
+ private:
+  std::string SettleFill(Span evidence);
+
+  Settings settings_;
+  std::string fill_note_;
+  bool features_ = true;
 };
-
-// See MakeMarket. Refuses series of different frequencies.
-absl::StatusOr<Universe> MakeUniverse(std::vector<Bars> series, Settings& settings);
-
-// Turns an auto fill to the next close for each symbol whose opens on the dates of `evidence` are
-// not real, and in the settings if that is every symbol. Those dates must end before the test
-// begins, if a model is trained. Returns the fill in words, with its reason.
-std::string SettleFill(Universe& universe, Span evidence, Settings& settings);
-
-// Refuses dates on which a market has a fault, or cannot be traded as the settings ask. With
-// `features`, that covers the history which they look back on.
-absl::Status CheckDates(const Universe& universe, std::span<const Span> spans,
-                        const Settings& settings, bool features);
 
 // Whether two usual times between bars mean one frequency. Months differ in length.
 bool SameFrequency(Time a, Time b);

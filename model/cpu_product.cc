@@ -79,7 +79,8 @@ class CpuProduct::Kernel {
     return *kEngine;
   }
 
-  // Of one agent's matrix. A single row or column may have any stride, and is given the plain one.
+  // Describes one agent's matrix to oneDNN. A single row or column may have any stride, and is
+  // given the plain one.
   static dnnl::memory::desc Layout(const Matrices& matrices) {
     if (matrices.data == nullptr) return {};
     const int64_t rows = matrices.sizes[1];
@@ -90,7 +91,7 @@ class CpuProduct::Kernel {
             dnnl::memory::dims{rows == 1 ? columns * across : matrices.strides[1], across}};
   }
 
-  // Into the order that the kernel reads, which it would otherwise do in every call.
+  // Reorders the weights for the kernel once, which it would otherwise do in every call.
   void Pack(const Matrices& b) {
     if (!pack_) {
       unpacked_ = {Layout(b), Engine(), DNNL_MEMORY_NONE};

@@ -15,7 +15,7 @@ namespace apex {
 // denormals. Every thread that computes calls this first.
 void PrepareComputeThread();
 
-// Of the library that is loaded.
+// The version of the library that is loaded.
 std::string OneDnnVersion();
 
 class CpuProduct {

@@ -13,7 +13,8 @@ namespace apex {
 struct Panel {
   Side side = Side::kSwing;
 
-  // Each one's seat: seed * SnapshotsPerSeed() + snapshot. A diverged agent's seats are empty.
+  // Each voter's seat, which is seed * SnapshotsPerSeed() + snapshot. A diverged agent's seats are
+  // empty.
   std::vector<int> voters;
 
   std::vector<float> weights;  // [voter][parameter]

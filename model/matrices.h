@@ -13,7 +13,7 @@ struct Matrices {
   Extents sizes{};
   Extents strides{};
 
-  // If set, the numbers change only when this one does, so a product may keep them rearranged.
+  // If set, this counter changes whenever the numbers do, so a product may cache a reordered copy.
   const int64_t* version = nullptr;
 
   float* Of(int64_t agent) const { return data + agent * strides[0]; }

@@ -1,5 +1,5 @@
 // model.apex: all that a signal needs. It holds no clock time, no path and nothing from the last
-// test span's prices, so equal training gives equal bytes. docs/models.md has the layout.
+// test span's prices, so equal training gives equal bytes. docs/development.md has the layout.
 #pragma once
 
 #include <filesystem>

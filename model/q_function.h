@@ -1,5 +1,5 @@
-// Q-values on the CPU for a stack of networks, through plain arrays. The number of rows is fixed: a
-// row's result then never depends on its company.
+// Computes Q-values on the CPU for a stack of networks, through plain arrays. The number of rows is
+// fixed, so that a row's result never depends on the other rows.
 #pragma once
 
 #include <span>
@@ -31,7 +31,7 @@ class QFunction {
     return q_.Of(network)[action * q_.strides[1] + row];
   }
 
-  // The first of equals.
+  // The action with the highest Q-value. A tie goes to the first.
   int BestAction(int network, int row) const {
     int best = 0;
     for (int action = 1; action < q_.sizes[1]; ++action) {

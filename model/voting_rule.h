@@ -19,7 +19,7 @@ inline VotingRule RuleOf(const Settings& settings) {
           settings.ensemble_threshold.value_or(majority.threshold)};
 }
 
-// With more than `threshold` of all voters, or with all of them.
+// A vote carries with more than the share `threshold` of all voters, or with all of them.
 inline bool Carries(int votes, int voters, double threshold) {
   return votes > 0 && (votes == voters || static_cast<double>(votes) / voters > threshold);
 }

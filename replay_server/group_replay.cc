@@ -22,9 +22,8 @@ absl::StatusOr<std::vector<Transition>> UnpackTransitions(std::string_view bytes
   ABSL_ASSIGN_OR_RETURN(std::vector<Transition> transitions, Unpack<Transition>(bytes, count));
   const auto sound = [&](const Transition& t) {
     return 0 <= t.row && t.row <= t.next_row && t.next_row < rows && 0 <= t.action &&
-           t.action < actions && std::abs(t.position) <= 1 && std::abs(t.next_position) <= 1 &&
-           0 <= t.discount && t.discount <= 1 &&
-           std::isfinite(t.n_step_return + t.open_profit + t.next_open_profit);
+           t.action < actions && 0 <= t.discount && t.discount <= 1 &&
+           std::isfinite(t.n_step_return);
   };
   if (std::ranges::all_of(transitions, sound)) return transitions;
   return absl::InvalidArgumentError("a transition has an impossible row, action or number");
@@ -45,7 +44,6 @@ absl::StatusOr<GroupShape> ShapeOf(const proto::SampleRequest& request) {
   shape.rows = request.rows();
   shape.actions = request.actions();
   ABSL_RETURN_IF_ERROR(ApplyToml(request.settings(), "the request", shape.settings));
-  ABSL_RETURN_IF_ERROR(CheckSettings(shape.settings));
   if (shape.agents.empty() || shape.rows < 1 || shape.actions < 1) {
     return absl::InvalidArgumentError("the group has no agent, row or action");
   }

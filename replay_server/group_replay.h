@@ -17,7 +17,7 @@ namespace apex {
 
 // What the replay server knows of a group.
 struct GroupShape {
-  Settings settings;
+  Settings settings;        // The learner sends only kReplaySettings.
   std::vector<int> agents;  // Their numbers in the run.
   int rows = 0;             // Of the market table.
   int actions = 0;

@@ -11,10 +11,10 @@ absl::Status RunReplay(const RoleOptions& options) {
   ReplayService service;
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<grpc::Server> server, role.Serve({&service}));
   role.SetReady();
-  ABSL_LOG(INFO) << "listening on " << options.listen;
+  Log(absl::StrCat("listening on ", options.listen));
   absl::Status ending = service.AwaitEnding(role.patience());
   StopServing(*server);
-  ABSL_LOG(INFO) << "the run is over";
+  Log("the run is over");
   return ending;
 }
 

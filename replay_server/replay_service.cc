@@ -114,8 +114,8 @@ absl::Status ReplayService::Draw(const grpc::ServerContext& context,
     const absl::MutexLock lock(mutex_);
     attempts_.erase(request.attempt());
   };
-  ABSL_LOG(INFO) << "group " << request.group() << " opened for " << shape.agents.size()
-                 << " agents at round " << round;
+  Log(absl::StrCat("group ", request.group(), " opened for ", shape.agents.size(),
+                   " agents at round ", round));
   writer.SendInitialMetadata();
 
   for (Stopwatch watch; round < Schedule(shape.settings).rounds(); ++round) {
@@ -138,7 +138,8 @@ absl::Status ReplayService::Draw(const grpc::ServerContext& context,
 grpc::Status ReplayService::Sample(grpc::ServerContext* context,
                                    const proto::SampleRequest* request,
                                    grpc::ServerWriter<proto::Batches>* writer) {
-  // Or each thread that has served a group keeps its tables' pages.
+  // Return freed memory to the system. Otherwise each server thread keeps the pages of its last
+  // replay tables.
   const absl::Cleanup trim = [] { malloc_trim(0); };
   return ForRun(*context, request->run(), [&] { return Draw(*context, *request, *writer); });
 }

@@ -36,7 +36,7 @@ class ReplayService : public proto::Replay::Service {
 
   bool Ended() const;
 
-  // Runs `serve` as a call of `run`, unless the caller or the run is a stranger.
+  // Calls `serve`, unless the caller is from another build or the server is attending another run.
   template <typename Serve>
   grpc::Status ForRun(const grpc::ServerContext& context, uint64_t run, Serve serve);
 

@@ -22,7 +22,8 @@ class ReplayTable {
 
   double TotalPriority() const { return tree_.Total(); }
 
-  // By slot. With the number ever inserted, they are the table's whole state.
+  // These arrays are indexed by slot. Together with the number of insertions, they are the table's
+  // whole state.
   std::span<const Transition> transitions() const { return transitions_; }
   std::vector<float> Priorities() const;
 

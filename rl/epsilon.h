@@ -11,9 +11,9 @@ namespace apex {
 // epsilon_i = epsilon^(1 + exponent * i / (N - 1)), and epsilon itself for a lone actor.
 double ActorEpsilon(int slot, const Settings& settings);
 
-// Gives blocks to actor slots. Any N blocks in a row go to all N actors. Slots are in the order of
-// their epsilons, so each turn skips ahead by a good part of N: even a few blocks in a row then
-// span the whole range, and the epsilons do not become a schedule that decays.
+// Assigns blocks to actor slots, so that any N blocks in a row go to all N actors. Slots are
+// ordered by epsilon, and each turn skips ahead by a large part of N. Even a few blocks in a row
+// then span the whole range of epsilons, and do not act as a decaying schedule.
 class ActorRotation {
  public:
   explicit ActorRotation(int slots);

@@ -1,5 +1,6 @@
-// A group's work, numbered in rounds. Every role derives the same schedule from the settings, and
-// that, not timing, decides what meets what. See "Rounds" in docs/architecture.md.
+// A group's work, numbered in rounds. Every role derives the same schedule from the settings, so
+// timing never decides which blocks, weights and priorities a round uses. See "Rounds" in
+// docs/architecture.md.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +13,9 @@ namespace apex {
 
 // A message holds at most 2 GiB. A group whose state is larger than this leaves no checkpoints.
 inline constexpr size_t kLargestCheckpoint = size_t{3} << 29;
+
+// The sections of the settings that the replay server needs. None of them is about markets.
+inline constexpr auto kReplaySettings = Names("train", "actor", "replay");
 
 class Schedule {
  public:

@@ -17,7 +17,7 @@ function(apex_tests folder)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endfunction()
 
-apex_tests(common)
+apex_tests(common apex_rpc)
 apex_tests(market Parquet::parquet_shared)
 apex_tests(rl)
 apex_tests(replay_server apex_replay)
@@ -25,6 +25,7 @@ apex_tests(model apex_model)
 apex_tests(actor apex_actor)
 apex_tests(learner apex_learner apex_actor apex_replay)
 apex_tests(evaluation apex_evaluation)
+apex_tests(experiment apex_training)
 apex_tests(end_to_end apex_rpc)
 add_dependencies(end_to_end_tests programs)
 
@@ -37,4 +38,7 @@ add_test(NAME fault_checks
 set_tests_properties(python_checks fault_checks PROPERTIES
   ENVIRONMENT APEX_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 2400)
 
-add_subdirectory(fuzz)
+# The fuzzers bring Clang's sanitizers, which cannot be linked with GCC's.
+if(NOT APEX_SANITIZE)
+  add_subdirectory(fuzz)
+endif()

@@ -1,6 +1,10 @@
+#include <iostream>
+
 #include "common/identity.h"
 #include "common/program.h"
 #include "common/rpc/role.h"
+#include "common/settings/options.h"
+#include "common/storage/run_layout.h"
 #include "experiment/training/training.h"
 #include "learner/service/remote_learner.h"
 #include "learner/update/torch_backend.h"
@@ -10,38 +14,50 @@ namespace apex {
 namespace {
 
 struct Arguments {
-  LearnerOptions server;
-  TrainingOptions lead;
+  LearnerOptions learner;
+  TrainingOptions training;
   std::string join;
   SettingsOptions settings;
 };
 
+void PrintResults(std::string_view text, const std::filesystem::path& run) {
+  std::cout << text << "Report:  " << (run / kReportFile).string() << '\n'
+            << "Model:   " << (run / kModelFile).string() << '\n';
+  if (std::filesystem::exists(run / kRefitFile)) {
+    std::cout << "Refit:   " << (run / kRefitFile).string()
+              << " (through the last bar, and untested)\n";
+  }
+  std::cout.flush();  // The process may linger for a while yet.
+}
+
 absl::Status Run(Arguments& arguments) {
   LoadedLibraries() = {{"onednn", OneDnnVersion()}, {"libtorch", TorchVersion()}};
-  LearnerOptions& server = arguments.server;
-  ABSL_RETURN_IF_ERROR(FillInAddress(Server::kLearner, server.role, server.role.listen));
-  ABSL_RETURN_IF_ERROR(FillInAddress(Server::kReplay, server.role, server.replay));
+  LearnerOptions& learner = arguments.learner;
+  ABSL_RETURN_IF_ERROR(FillInAddress(Server::kLearner, learner.role, learner.role.listen));
+  ABSL_RETURN_IF_ERROR(FillInAddress(Server::kReplay, learner.role, learner.replay));
   if (!arguments.join.empty()) {
     ABSL_RETURN_IF_ERROR(CheckAddress("--join", arguments.join));
-    return Outcome(server.role, RunRemoteLearner(server, arguments.join));
+    return Outcome(learner.role, RunRemoteLearner(learner, arguments.join));
   }
-  TrainingOptions lead = arguments.lead;
-  if (lead.out.empty() || (lead.prices.empty() && !lead.resume)) {
+  TrainingOptions training = arguments.training;
+  if (training.out.empty() || (training.prices.empty() && !training.resume)) {
     // A fault in the addresses comes first.
-    ABSL_RETURN_IF_ERROR(Role::Start("learner", arguments.server.role).status());
+    ABSL_RETURN_IF_ERROR(Role::Start("learner", arguments.learner.role).status());
     return BadInput("a price file and --out are required, or --join");
   }
-  lead.load_settings = [&](Settings base) { return arguments.settings.Load(std::move(base)); };
-  return RunTraining(arguments.server, std::move(lead));
+  training.load_settings = arguments.settings.Loader();
+  training.on_start = [](std::string_view outline) { std::cerr << outline; };
+  training.on_finish = [&](std::string_view text) { PrintResults(text, arguments.training.out); };
+  return RunTraining(arguments.learner, std::move(training));
 }
 
 ProgramBody Declare(CLI::App& app) {
   const auto arguments = std::make_shared<Arguments>();
-  TrainingOptions& lead = arguments->lead;
-  app.add_option("prices", lead.prices, "Price files")->type_name("FILE");
-  app.add_option("--out", lead.out, "The run folder to make")->type_name("RUN");
-  app.add_flag("--resume", lead.resume, "Go on with the run in --out, if it has one");
-  AddCheckpointOption(app, lead.checkpoint_seconds);
+  TrainingOptions& training = arguments->training;
+  app.add_option("prices", training.prices, "Price files")->type_name("FILE");
+  app.add_option("--out", training.out, "The run folder to make")->type_name("RUN");
+  app.add_flag("--resume", training.resume, "Go on with the run in --out, if it has one");
+  AddCheckpointOption(app, training.checkpoint_seconds);
   arguments->settings.AddTrainingFlags(app);
   arguments->settings.AddTo(app);
   const std::vector<CLI::Option*> for_the_lead = app.get_options();
@@ -52,13 +68,13 @@ ProgramBody Declare(CLI::App& app) {
     if (option != app.get_help_ptr() && option != app.get_version_ptr()) option->excludes(&join);
   }
 
-  LearnerOptions& server = arguments->server;
-  app.add_option("--replay", server.replay, "The replay server's address, for its actors too")
+  LearnerOptions& learner = arguments->learner;
+  app.add_option("--replay", learner.replay, "The replay server's address, for its actors too")
       ->type_name("ADDRESS");
-  app.add_option("--linger", server.linger,
+  app.add_option("--linger", learner.linger,
                  "Seconds to go on telling late peers that the run is over")
       ->check(CLI::Range(0.0, 1e6));
-  AddRoleOptions(app, server.role);
+  AddRoleOptions(app, learner.role);
   return [arguments] { return Run(*arguments); };
 }
 

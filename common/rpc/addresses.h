@@ -32,7 +32,8 @@ enum class Server : uint8_t { kReplay, kLearner };
 // need be.
 absl::Status FillInAddress(Server server, const RoleOptions& options, std::string& address);
 
-// Whether a server answers at a socket's address. gRPC would take the socket over in silence.
+// Whether a server already answers at a socket's address. gRPC would replace that socket without an
+// error.
 bool IsSocketInUse(const std::string& address);
 
 }  // namespace apex

@@ -20,7 +20,7 @@ prometheus::Family<Gauge>& GaugeFamily(const std::string& name, const std::strin
   return prometheus::BuildGauge().Name(name).Help(help).Register(*Registry());
 }
 
-// A probe's page needs no series.
+// The health pages have no series to show.
 std::weak_ptr<prometheus::Collectable> NoSeries() { return {}; }
 
 }  // namespace

@@ -32,7 +32,7 @@ void DropGauge(const std::string& name, const std::string& help, Gauge& gauge);
 Counter& BusySeconds(const std::string& stage);
 Counter& WaitSeconds(const std::string& stage, const std::string& on);
 
-// Shares out one thread's time among counters.
+// Measures one thread's time in laps, and adds each lap to a counter.
 class Stopwatch {
  public:
   // Adds the time since the last lap.

@@ -128,8 +128,8 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> Role::Connect(const std::string& 
   std::shared_ptr<grpc::Channel> channel;
   for (int tick = 0; tick < ticks; ++tick) {
     if (stop.stop_requested()) return absl::CancelledError();
-    // A channel that has failed is slow to look its peer's name up again, and a new one is not.
-    // A handshake with an address that has gone dead is given up too, though later.
+    // A failed channel is slow to resolve its peer's name again, so a new channel replaces it. A
+    // channel that hangs in a handshake is replaced too, after a longer wait.
     const int every = channel && channel->GetState(false) == GRPC_CHANNEL_CONNECTING ? 32 : 4;
     if (tick % every == 0) {
       channel = grpc::CreateCustomChannel(address, channel_credentials_, arguments);

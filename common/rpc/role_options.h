@@ -32,7 +32,7 @@ struct RoleOptions {
   bool succeed_when_dismissed = false;
 };
 
-// What they write to must outlive parsing.
+// The variables that these options fill in must outlive parsing.
 void AddRoleOptions(CLI::App& app, RoleOptions& options);
 void AddPatienceOption(CLI::App& app, double& patience);
 void AddCheckpointOption(CLI::App& app, double& seconds);

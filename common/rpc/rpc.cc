@@ -47,9 +47,10 @@ absl::Status CheckCaller(const grpc::ServerContext& context) {
   }
   if (const std::string kind = Said(context, kProcessorKey); kind != ProcessorKind()) {
     static std::once_flag once;
-    std::call_once(once, Warn,
-                   absl::StrCat("a peer runs on ", kind, " and this process on ", ProcessorKind(),
-                                ", so the model's bytes may not repeat"));
+    std::call_once(once, [&] {
+      Warn(absl::StrCat("a peer runs on ", kind, " and this process on ", ProcessorKind(),
+                        ", so the model's bytes may not repeat"));
+    });
   }
   return absl::OkStatus();
 }
@@ -98,7 +99,7 @@ absl::Status Retries::After(const absl::Status& failure) {
     return absl::AbortedError(absl::StrCat(failure.message(), "; that was ", failures_,
                                            " times in a row, with no progress"));
   }
-  ABSL_LOG(INFO) << failure.message() << "; trying again";
+  Log(absl::StrCat(failure.message(), "; trying again"));
   absl::SleepFor(failures_ * absl::Milliseconds(10));
   return absl::OkStatus();
 }

@@ -60,7 +60,7 @@ absl::Status FromGrpc(const grpc::Status& status, std::string_view peer);
 // Why a stream broke off that should have gone on.
 absl::Status BrokenOff(const grpc::Status& status, std::string_view peer);
 
-// Tells losses that are worth another try from a peer that fails time after time.
+// Allows another try after a lost connection, but not when a peer fails again and again.
 class Retries {
  public:
   // Logs a loss, pauses and gives OK, or gives the error to end with.
@@ -75,7 +75,7 @@ class Retries {
 proto::Ending EndingOf(const absl::Status& status);
 absl::Status StatusOf(const proto::Ending& ending);
 
-// Whether `status` is the coordinator's word that it has refused the run's input.
+// Whether `status` is the coordinator's message that it has refused the run's input.
 bool IsDismissal(const absl::Status& status);
 
 }  // namespace apex

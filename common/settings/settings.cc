@@ -57,7 +57,8 @@ const std::vector<Declaration>& Declarations() {
 }
 
 absl::StatusOr<const Declaration*> Find(std::string_view name) {
-  // The right key in a wrong section, and then the start of a name, are nearer than a misspelling.
+  // The best suggestion is the same key in another section, then a name that starts alike, and last
+  // a similar spelling.
   const std::string_view key = name.substr(name.rfind('.') + 1);
   const auto distance = [&](const Declaration& declared) -> size_t {
     const std::string candidate = key == name ? std::string(declared.key) : declared.Name();

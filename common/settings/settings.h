@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,6 +25,9 @@ struct Settings {
 
   bool operator==(const Settings&) const = default;
 };
+
+// Applies the user's choices to the settings that a command starts from.
+using SettingsLoader = std::function<absl::StatusOr<Settings>(Settings base)>;
 
 inline bool Accepts(const Settings& settings, Damage damage) {
   return std::ranges::count(settings.data_accept, damage) > 0;

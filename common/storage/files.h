@@ -24,7 +24,7 @@ absl::Status WriteParts(const std::filesystem::path& path,
 // Refuses a path that is taken, or whose folder does not exist.
 absl::Status CheckNewFile(const std::filesystem::path& path);
 
-// With the folders above it. It may exist.
+// Makes the folder and any missing parents. It is no error if the folder exists.
 absl::Status MakeFolder(const std::filesystem::path& folder);
 
 // Makes `folder`, which must not exist or be empty, and has `fill` write a command's results into

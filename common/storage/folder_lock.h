@@ -9,19 +9,7 @@
 
 namespace apex {
 
-// In a run folder.
-inline constexpr const char* kLogsFolder = "logs";
-inline constexpr const char* kCheckpointsFolder = "checkpoints";
-inline constexpr const char* kSettingsFile = "settings.toml";
-inline constexpr const char* kRunRecord = "run";  // Among the checkpoints.
-
-// Whether a run has begun in the folder. It may have finished.
-bool HoldsRun(const std::filesystem::path& path);
-
-// Refuses a path that holds anything but what a run leaves when it is killed before it has begun.
-absl::Status CheckRunFolderIsFree(const std::filesystem::path& path);
-
-// The system lets go of it when its process ends, in whatever way.
+// The system releases the lock when its process ends, in whatever way.
 class FolderLock {
  public:
   // Makes the run folder and its logs if need be. Waits up to `seconds` for another `holder`, and

@@ -23,7 +23,8 @@ absl::StatusOr<std::string_view> Unseal(const FileKind& kind, std::string_view f
 
 absl::Status Damaged(const FileKind& kind);
 
-// Whether `file` is whole, and of a later format. That is no damage, and is not to be repaired.
+// Whether `file` is intact and was written by a later release. Such a file must not be treated as
+// damaged.
 bool IsNewer(const FileKind& kind, std::string_view file);
 
 }  // namespace apex

@@ -29,8 +29,8 @@ void Backtest::SwingBar(int row, Policy policy) {
   if (fills_at_once && !last) Execute(target, row);
 
   const Price close = simulator_.Close(row);
-  if (account_.position() != 0 && (last || account_.Equity(close) <= 0)) {
-    track_.trades.push_back(account_.Close(close, row));
+  if (last || account_.Equity(close) <= 0) {
+    if (const auto trade = account_.MoveTo(0, close, row)) track_.trades.push_back(*trade);
   }
   track_.target.push_back(static_cast<int8_t>(target));
   track_.position.push_back(static_cast<int8_t>(account_.position()));
@@ -46,7 +46,7 @@ void Backtest::IntradayBar(int row, Policy policy) {
 
 void Backtest::Advance(int end, Policy policy) {
   for (int row = track_.span.begin + static_cast<int>(track_.equity.size()); row < end; ++row) {
-    if (simulator_.rules().style == Style::kSwing) {
+    if (simulator_.rules().actions.carries_positions()) {
       SwingBar(row, policy);
     } else {
       IntradayBar(row, policy);

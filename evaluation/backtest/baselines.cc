@@ -9,10 +9,10 @@ Track Constant(const Prices& prices, const Rules& rules, Span span, int target) 
 }
 
 Track BuyAndHold(const Prices& prices, const Rules& rules, Span span) {
-  if (rules.style == Style::kSwing) return Constant(prices, rules, span, 1);
+  if (rules.actions.carries_positions()) return Constant(prices, rules, span, 1);
   // A swing trade that is decided at the close before the span; the file may not have that row.
   Rules swing = rules;
-  swing.style = Style::kSwing;
+  swing.actions = ActionSpace(Style::kSwing);
   const auto from_eve = [&](const std::vector<double>& column) {
     std::vector<double> part{column[span.begin]};
     part.insert(part.end(), column.begin() + span.begin, column.begin() + span.end);

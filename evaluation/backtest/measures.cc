@@ -70,16 +70,16 @@ Measures MeasureAll(const Curve& whole, const Tracks& parts, const Yardstick& ya
 }  // namespace
 
 Yardstick::Yardstick(const Bars& bars, Span span, const Settings& settings)
-    : style(settings.market_style),
+    : actions(settings),
       bars_per_year(Quotient((span.size() - 1) * kYear,
                              static_cast<double>(bars.time[span.end - 1] - bars.time[span.begin]))),
       risk_free_rate(std::pow(1 + settings.report_risk_free_rate, 1 / bars_per_year) - 1) {}
 
-std::vector<double> BarReturns(const Curve& curve, Style style) {
+std::vector<double> BarReturns(const Curve& curve, ActionSpace actions) {
   std::vector<double> returns;
   returns.reserve(curve.equity.size());
   double before = curve.capital;
-  for (size_t i = style == Style::kSwing ? 1 : 0; i < curve.equity.size(); ++i) {
+  for (size_t i = 1 - actions.lead_rows(); i < curve.equity.size(); ++i) {
     returns.push_back(before > 0 ? std::max(curve.equity[i], 0.0) / before - 1 : 0);
     before = curve.equity[i];
   }
@@ -87,8 +87,9 @@ std::vector<double> BarReturns(const Curve& curve, Style style) {
 }
 
 std::vector<double> ExcessReturns(const Curve& curve, const Yardstick& yardstick) {
-  std::vector<double> returns = BarReturns(curve, yardstick.style);
-  // On the way to a ruin, swings on the last of the equity can make the mean return positive.
+  std::vector<double> returns = BarReturns(curve, yardstick.actions);
+  // A ruined account's returns are undefined, because large swings on its last money can make their
+  // mean positive.
   for (double& value : returns) value = curve.ruined() ? NAN : value - yardstick.risk_free_rate;
   return returns;
 }

@@ -12,13 +12,13 @@ namespace apex {
 struct Yardstick {
   Yardstick(const Bars& bars, Span span, const Settings& settings);
 
-  Style style;
+  ActionSpace actions;
   double bars_per_year;   // From the time stamps.
   double risk_free_rate;  // Per bar.
 };
 
 // The simple return of each bar on which money could be made: in swing style, all but the first.
-std::vector<double> BarReturns(const Curve& curve, Style style);
+std::vector<double> BarReturns(const Curve& curve, ActionSpace actions);
 
 // The same, less the risk-free rate; undefined for a ruined account.
 std::vector<double> ExcessReturns(const Curve& curve, const Yardstick& yardstick);

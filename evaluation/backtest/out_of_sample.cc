@@ -12,7 +12,7 @@ OutOfSample::OutOfSample(const Market& market, const Settings& settings, Span te
 }
 
 void OutOfSample::RecordVotes(int row, const Ballot& ballot) {
-  if (rules_.style == Style::kSwing) {
+  if (rules_.actions.carries_positions()) {
     if (votes_csv_.empty()) votes_csv_ = "time,long_votes,voters\n";
     absl::StrAppend(&votes_csv_, bars_.Label(row), ",", ballot.full.longs, ",", ballot.full.voters,
                     "\n");
@@ -23,15 +23,14 @@ void OutOfSample::RecordVotes(int row, const Ballot& ballot) {
 }
 
 void OutOfSample::Advance(int end, VoteSource& votes, VotingRule rule) {
-  const Style style = rules_.style;
   strategy_.Advance(end, [&](int row, const Account& account) {
     const Ballot ballot = votes.Vote(row, account);
     RecordVotes(row, ballot);
-    return Decide(style, rule, ballot, account.position());
+    return Decide(rule, ballot, account.position());
   });
   for (auto& [fixed, backtest] : by_rule_) {
     backtest.Advance(end, [&](int row, const Account& account) {
-      return Decide(style, fixed, votes.Vote(row, account), account.position());
+      return Decide(fixed, votes.Vote(row, account), account.position());
     });
   }
   for (size_t seed = 0; seed < by_seed_.size(); ++seed) {
@@ -39,7 +38,7 @@ void OutOfSample::Advance(int end, VoteSource& votes, VotingRule rule) {
       Ballot own = votes.Vote(row, account);
       const size_t seats = own.choices.size() / by_seed_.size();
       own.full = Count(own.choices.subspan(seed * seats, seats));
-      return own.full.voters == 0 ? 0 : Decide(style, {}, own, account.position());
+      return own.full.voters == 0 ? 0 : Decide({}, own, account.position());
     });
   }
 }
@@ -48,7 +47,7 @@ std::optional<Time> OutOfSample::LongSince() const {
   const std::vector<int8_t>& targets = strategy_.track().target;
   size_t first = targets.size();
   while (first > 0 && targets[first - 1] == 1) --first;
-  if (rules_.style != Style::kSwing || first == targets.size()) return std::nullopt;
+  if (!rules_.actions.carries_positions() || first == targets.size()) return std::nullopt;
   return bars_.time[test_.begin + first];
 }
 

@@ -2,24 +2,22 @@
 
 #include "evaluation/ensemble/network_votes.h"
 #include "evaluation/ensemble/rule_choice.h"
-#include "rl/plan/plan.h"
 
 namespace apex {
 
-absl::StatusOr<Portfolio> Portfolio::Make(const Universe& universe, Span dates,
-                                          const Settings& settings, bool features) {
+absl::StatusOr<Portfolio> Portfolio::Make(const Universe& universe, Span dates) {
+  const Settings& settings = universe.settings();
   Portfolio portfolio{&universe, dates, settings, {}};
   for (const Market& market : universe.markets) {
-    const Span rows = features ? TradableRows(universe, market, dates, settings.market_style)
-                               : universe.RowsOn(market, dates, 0);
-    if (rows.size() < 2) continue;
+    const Span rows = universe.TradableRows(market, dates);
+    if (rows.size() == 0) continue;
     portfolio.sleeves.push_back({&market, rows, universe.DatesOf(market, rows, dates.begin)});
   }
   if (portfolio.sleeves.empty()) {
     return BadInput("too few bars to test on: no symbol has two from ",
                     Describe(universe.calendar, dates));
   }
-  // A contract cannot be shared out, so neither is the capital that stands behind it.
+  // Each future trades one whole contract, so each gets the whole capital.
   if (settings.market_point_value == 0) {
     portfolio.sleeve_settings.market_capital /= static_cast<double>(portfolio.sleeves.size());
   }
@@ -48,7 +46,7 @@ std::vector<Track> TradeUnder(VotingRule rule, const Ensemble& ensemble,
   const Rules rules(settings);
   std::vector<Track> tracks;
   for (const auto& [market, rows, dates] : portfolio.sleeves) {
-    NetworkVotes votes(*market, settings, ensemble, DecisionRows(rows, rules.style));
+    NetworkVotes votes(*market, settings, ensemble, rules.actions.DecisionRows(rows));
     votes.EvaluateAhead();
     tracks.push_back(TrackUnder(rule, votes, {market->prices, rules}, rows));
   }
@@ -72,7 +70,7 @@ void PortfolioTest::Advance(int end, const Ensemble& ensemble, VotingRule rule) 
     const Span rows = portfolio_.universe->RowsOn(*sleeve.market, dates, sleeve.rows.begin);
     if (rows.size() == 0) continue;
     NetworkVotes votes(*sleeve.market, settings, ensemble,
-                       DecisionRows(rows, settings.market_style));
+                       ActionSpace(settings).DecisionRows(rows));
     votes.EvaluateAhead();
     tests_[i]->Advance(rows.end, votes, rule);
   }

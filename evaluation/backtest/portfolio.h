@@ -21,10 +21,8 @@ struct Sleeve {
 };
 
 struct Portfolio {
-  // A sleeve for each market that has two or more rows on `dates`. With `features`, only rows that
-  // have the features' history count. `universe` must outlive it.
-  static absl::StatusOr<Portfolio> Make(const Universe& universe, Span dates,
-                                        const Settings& settings, bool features);
+  // A sleeve for each market that has two or more rows on `dates`. `universe` must outlive it.
+  static absl::StatusOr<Portfolio> Make(const Universe& universe, Span dates);
 
   // Before its first row a sleeve holds its capital, and after its last its final equity.
   Curve Sum(const Tracks& tracks) const;

@@ -26,10 +26,10 @@ class CircularSums {
   std::vector<double> totals_;
 };
 
-// A sequence of positions as spells, which can be laid out afresh.
+// A sequence of positions as spells, which are runs of one position and can be shuffled.
 class Spells {
  public:
-  // With a `turn`, draw d keeps the spells as they are, and starts them d x turn rows later.
+  // If `turn` is set, draw d keeps the spells in their order, and delays them by d x turn rows.
   Spells(const std::vector<int8_t>& positions, std::optional<double> turn)
       : rows_(static_cast<int>(positions.size())), turn_(turn) {
     for (const int8_t position : positions) {
@@ -117,7 +117,8 @@ std::vector<Track> RandomBaseline(const Portfolio& portfolio, const Tracks& stra
   std::iota(ranked.begin(), ranked.end(), 1);
   std::ranges::stable_sort(ranked, {}, [&](int draw) { return earned[draw]; });
 
-  // Where the sequence wraps, a spell can split or two can join. Look past such draws.
+  // Where the sequence wraps round, a spell can split or two can join. Such draws have another
+  // number of trades, so they are skipped.
   int middling = ranked[draws / 2];
   const int entries = CountEntries(symbols[0].position);
   for (int step = 2; !several && step < draws / 5; ++step) {

@@ -26,7 +26,7 @@ LookAhead FindLookAhead(std::span<const int> positions, std::span<const double> 
   constexpr double kTwoErrors = 2;
   const double skill = (1 + limit) / 2;
   LookAhead found;
-  // The farthest move that the positions know decides the shift.
+  // The shift must cover the farthest future move that the positions predict.
   for (int rows = kFarthest; rows > 0; --rows) {
     found = {.rows = rows};
     for (size_t i = 1; i < positions.size() && i + rows <= moves.size(); ++i) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/parallel.h"
+#include "market/parallel.h"
 
 namespace apex {
 namespace {
@@ -85,8 +85,7 @@ void NetworkVotes::EvaluateAhead() {
   if (sees_profit_) return;
   std::vector<Key> keys;
   for (int row = rows_.begin; row < rows_.end; row += kChunkRows) {
-    keys.emplace_back(row, 0);
-    if (rules_.style == Style::kSwing) keys.emplace_back(row, 1);
+    for (const int held : rules_.actions.held_positions()) keys.emplace_back(row, held);
   }
   // Each thread has its own copy of the weights, so it needs enough chunks to pay for that.
   constexpr int kFewestChunks = 32;
@@ -109,7 +108,8 @@ Ballot NetworkVotes::Vote(int row, const Account& account) {
   const int offset = (row - rows_.begin) % kChunkRows;
   const Key key{row - offset, account.position() * (sees_profit_ ? 1 + account.entry_row() : 1)};
   if (std::exchange(last_key_, key) != key) {
-    // Each trade has chunks of its own where the voters see its profit, so those must not pile up.
+    // If the voters see open profit, each trade needs chunks of its own, so older trades' chunks
+    // are dropped.
     constexpr size_t kMostTradeChunks = 2048;
     auto& chunks = sees_profit_ && account.position() != 0 ? trade_chunks_ : chunks_;
     if (trade_chunks_.size() >= kMostTradeChunks) trade_chunks_.clear();

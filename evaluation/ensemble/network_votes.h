@@ -58,9 +58,4 @@ class NetworkVotes : public VoteSource {
   const Ballot* last_ballots_ = nullptr;
 };
 
-// The rows whose closes decide what is traded in `span`.
-inline Span DecisionRows(Span span, Style style) {
-  return {style == Style::kIntraday ? span.begin - 1 : span.begin, span.end};
-}
-
 }  // namespace apex

@@ -13,14 +13,14 @@ std::vector<VotingRule> ReportedRules(const Settings& settings) {
   std::vector<VotingRule> rules;
   for (const Kind kind : {Kind::kFull, Kind::kLongShort, Kind::kOnlyLong, Kind::kOnlyShort}) {
     for (const double threshold : thresholds) rules.push_back({kind, threshold});
-    if (settings.market_style == Style::kSwing) break;
+    if (!ActionSpace(settings).may_go_short()) break;
   }
   return rules;
 }
 
 Track TrackUnder(VotingRule rule, VoteSource& votes, const Simulator& simulator, Span span) {
   return RunBacktest(simulator, span, [&](int row, const Account& account) {
-    return Decide(simulator.rules().style, rule, votes.Vote(row, account), account.position());
+    return Decide(rule, votes.Vote(row, account), account.position());
   });
 }
 

@@ -95,7 +95,7 @@ absl::Status FileVotes::CheckLookAhead(const Bars& days, std::span<const std::st
   for (int day = span_.begin; day < days.size(); ++day) {
     moves.push_back(days.open[day] == 0 ? 0 : days.close[day] - days.open[day]);
   }
-  // After the seats comes their sum, in which a leak that each has a little of adds up.
+  // The voters' sum is checked too, because a slight leak in every voter adds up there.
   std::vector<int> sum(span_.size());
   for (size_t seat = 0; seat <= seats_; ++seat) {
     std::vector<int> positions = sum;

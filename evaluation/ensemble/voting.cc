@@ -12,14 +12,14 @@ Tally Count(std::span<const int8_t> choices) {
   return tally;
 }
 
-int Decide(Style style, VotingRule rule, const Ballot& ballot, int position) {
+int Decide(VotingRule rule, const Ballot& ballot, int position) {
   const auto carries = [&](int votes, int voters) {
     return Carries(votes, voters, rule.threshold) ? 1 : 0;
   };
   const Tally& full = ballot.full;
-  if (style == Style::kSwing) {
-    return position == 0 ? carries(full.longs, full.voters)
-                         : 1 - carries(full.voters - full.longs, full.voters);
+  if (position != 0) {
+    const int holders = position > 0 ? full.longs : full.shorts;
+    return carries(full.voters - holders, full.voters) == 1 ? 0 : position;
   }
   if (rule.kind == Kind::kFull)
     return carries(full.longs, full.voters) - carries(full.shorts, full.voters);

@@ -41,8 +41,8 @@ class VoteSource {
 // A simple majority, then the paper's.
 inline constexpr std::array kThresholds = {0.5, 0.6, 0.7, 0.8, 0.9, 1.0};
 
-// In swing style the position stays unless a change carries. In intraday style the day is sat out
-// unless exactly one side does.
-int Decide(Style style, VotingRule rule, const Ballot& ballot, int position);
+// An open position is kept unless the vote to leave it carries. A flat account stays flat unless
+// exactly one side carries.
+int Decide(VotingRule rule, const Ballot& ballot, int position);
 
 }  // namespace apex

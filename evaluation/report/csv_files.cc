@@ -7,6 +7,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "common/storage/files.h"
+#include "common/storage/run_layout.h"
 #include "common/text.h"
 
 namespace apex {
@@ -86,7 +87,8 @@ std::string CsvCell(std::string_view text) {
   std::string cell = Printable(text);
   if (!cell.empty() && absl::StrContains("=+-@ ", cell.front())) cell.insert(0, "'");
   if (cell.find_first_of(",;\"\n") == std::string::npos) return cell;
-  // Where lists are split at semicolons, quotes that open before a comma do not protect.
+  // A spreadsheet that splits at semicolons ignores these quotes, so text after a semicolon must be
+  // made safe too.
   return absl::StrCat("\"", absl::StrReplaceAll(cell, {{"\"", "\"\""}, {";", ";'"}, {"\n", " "}}),
                       "\"");
 }
@@ -98,17 +100,17 @@ absl::Status WriteCsvFiles(const std::filesystem::path& folder, const Portfolio&
   const bool several = portfolio.universe->several();
   if (several) {
     ABSL_RETURN_IF_ERROR(
-        WriteFile(folder / "equity.csv", PortfolioCsv(portfolio, strategy, buy_and_hold)));
+        WriteFile(folder / kEquityFile, PortfolioCsv(portfolio, strategy, buy_and_hold)));
   }
   ABSL_RETURN_IF_ERROR(WriteFile(
-      folder / (several ? "symbol_equity.csv" : "equity.csv"), LongTable(portfolio, [&](size_t i) {
+      folder / (several ? kSymbolEquityFile : kEquityFile), LongTable(portfolio, [&](size_t i) {
         return EquityCsv(bars(i), *strategy.parts[i], *buy_and_hold.parts[i]);
       })));
-  ABSL_RETURN_IF_ERROR(WriteFile(folder / "trades.csv", LongTable(portfolio, [&](size_t i) {
+  ABSL_RETURN_IF_ERROR(WriteFile(folder / kTradesFile, LongTable(portfolio, [&](size_t i) {
                                    return TradesCsv(bars(i), *strategy.parts[i]);
                                  })));
   if (records.front().votes_csv.empty()) return absl::OkStatus();
-  return WriteFile(folder / "votes.csv",
+  return WriteFile(folder / kVotesFile,
                    LongTable(portfolio, [&](size_t i) { return records[i].votes_csv; }));
 }
 

@@ -45,7 +45,7 @@ Json WalkJson(const Bars& calendar, const Walk& walk, const Curve& strategy,
 Json EvidenceJson(const Verdict& verdict, const Curve& strategy, const Yardstick& yardstick,
                   int trial, const std::vector<double>& sharpes, const std::vector<double>& seeds) {
   const SharpeEstimate estimate = EstimateSharpe(ExcessReturns(strategy, yardstick));
-  // A few trials say little about their own spread, so take at least that of pure luck.
+  // The variance of a few trials is unreliable, so use at least the variance that luck alone gives.
   const double variance = std::fmax(
       std::pow(StandardDeviation(sharpes), 2) / yardstick.bars_per_year, 1 / estimate.count);
   return {{"constant_policy", verdict.constant},

@@ -31,7 +31,7 @@ Interval IntervalForMean(std::span<const double> values, double tail) {
     sum += values[(first + block) % count] - values[first];
   }
   const double error = std::sqrt(squares / static_cast<double>(count * block * (count - block)));
-  // Blocks that overlap are worth half as many again as blocks that do not.
+  // Overlapping blocks give 1.5 times the degrees of freedom of separate blocks.
   const double freedom = 1.5 * static_cast<double>(count) / static_cast<double>(block) - 1;
   const double reach = StudentQuantile(tail, freedom) * error;
   return {mean - reach, mean + reach};

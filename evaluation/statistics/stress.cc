@@ -78,7 +78,7 @@ bool ChargeHalfAStep(const Bars& bars, const Rules& rules, Decisions& decisions)
     const double paid = rules.cost_rate * price * per_point + rules.contract_cost / rules.capital;
     if (half_step <= std::max(paid, fine)) continue;
     const int position = decisions.position[i];
-    const int sides = rules.style == Style::kIntraday
+    const int sides = !rules.actions.carries_positions()
                           ? 2 * std::abs(position)
                           : std::abs(position - (i > 0 ? decisions.position[i - 1] : 0));
     decisions.cost[i] += sides * (half_step - paid);

@@ -1,5 +1,5 @@
-// Takes from a strategy's decisions what faults in the prices could have given it. An edge must
-// survive all of it.
+// Stress tests, which remove the gains that faults in the prices could have given a strategy. An
+// edge must survive all of them.
 #pragma once
 
 #include <span>

@@ -8,7 +8,7 @@
 namespace apex {
 
 Decisions ListDecisions(const Track& track, const Prices& prices, const Rules& rules) {
-  const bool swing = rules.style == Style::kSwing;
+  const bool swing = rules.actions.carries_positions();
   const Rules costless = rules.WithoutCosts();
   const Simulator simulator(prices, costless);
   const int last = track.span.end - 1;
@@ -19,14 +19,14 @@ Decisions ListDecisions(const Track& track, const Prices& prices, const Rules& r
     return account.Equity(simulator.Close(last)) / rules.capital - 1;
   };
   Decisions decisions;
-  decisions.first_row = track.span.begin - (swing ? 0 : 1);
+  decisions.first_row = rules.actions.DecisionRows(track.span).begin;
   for (int row = decisions.first_row; row < last; ++row) {
     // A swing position that is bought on the last bar is sold again before that bar is recorded.
     const bool sold = swing && simulator.FillRow(row) == last;
     decisions.position.push_back(sold ? track.target[row - track.span.begin]
                                       : track.position[simulator.FillRow(row) - track.span.begin]);
     decisions.long_return.push_back(earned(1, row));
-    decisions.short_return.push_back(swing ? 0 : earned(-1, row));
+    decisions.short_return.push_back(rules.actions.may_go_short() ? earned(-1, row) : 0);
   }
   decisions.cost.resize(decisions.position.size());
   double equity = track.capital;

@@ -140,7 +140,7 @@ std::string FindFaultThatExplains(Basket basket, const Rules& rules, double leve
     return absl::StrCat("it rests on suspect bars: ", Listed(Strings(kinds.begin(), kinds.end())));
   }
 
-  // What coarse symbols lose to their steps must not void an edge in the others.
+  // The costs of symbols with coarse ticks must not cancel an edge in the other symbols.
   Basket fine;
   for (Symbol& symbol : basket) {
     if (!ChargeHalfAStep(symbol.bars(), rules, symbol.decisions)) fine.push_back(symbol);

@@ -76,12 +76,20 @@ absl::Status CheckMemory(const Settings& s, int market_inputs, size_t walks, dou
 
 }  // namespace
 
-absl::StatusOr<Experiment> PrepareExperiment(std::vector<Bars> series, Settings settings) {
+absl::StatusOr<Experiment> PrepareExperiment(std::vector<Bars> series, const Settings& given) {
   Experiment experiment;
-  ABSL_ASSIGN_OR_RETURN(experiment.universe, MakeUniverse(std::move(series), settings));
-  Universe& universe = experiment.universe;
+  Span before_test;
+  const auto plan_walks = [&](const Universe& made) -> absl::StatusOr<Span> {
+    ABSL_ASSIGN_OR_RETURN(experiment.walks, PlanWalks(made.calendar, made.FirstDate(), given));
+    before_test = {experiment.walks.front().train.begin, experiment.walks.front().validation.end};
+    return before_test;
+  };
+  ABSL_ASSIGN_OR_RETURN(
+      experiment.universe,
+      Universe::Make(std::move(series), given, {.dates_that_settle_the_fill = plan_walks}));
+  const Universe& universe = experiment.universe;
+  const Settings& settings = universe.settings();
   const Bars& calendar = universe.calendar;
-  ABSL_ASSIGN_OR_RETURN(experiment.walks, PlanWalks(calendar, universe.FirstDate(), settings));
   if (settings.train_refit)
     experiment.walks.push_back(RefitWalk(calendar, experiment.walks.back(), settings));
   const int inputs = universe.markets.front().features.Width();
@@ -92,10 +100,7 @@ absl::StatusOr<Experiment> PrepareExperiment(std::vector<Bars> series, Settings 
   for (const Walk& walk : experiment.walks) {
     used.insert(used.end(), {{walk.train.begin, walk.validation.end}, walk.test});
   }
-  ABSL_RETURN_IF_ERROR(CheckDates(universe, used, settings, true));
-  const Span before_test{experiment.walks.front().train.begin,
-                         experiment.walks.front().validation.end};
-  experiment.fill = SettleFill(universe, before_test, settings);
+  ABSL_RETURN_IF_ERROR(universe.CheckDates(used));
   const auto rows_of = [&](const Market& market) {
     return universe.RowsOn(market, before_test, 0);
   };
@@ -109,7 +114,7 @@ absl::StatusOr<Experiment> PrepareExperiment(std::vector<Bars> series, Settings 
                                 ? TypicalInterval(longest.bars, rows_of(longest))
                                 : longest.file_interval;
 
-  ABSL_ASSIGN_OR_RETURN(Plan plan, MakePlan(universe, experiment.walks, settings));
+  ABSL_ASSIGN_OR_RETURN(Plan plan, MakePlan(universe, experiment.walks));
   ABSL_RETURN_IF_ERROR(CheckMemory(settings, inputs, experiment.walks.size(), TableBytes(plan)));
   experiment.plan = std::make_shared<const Plan>(std::move(plan));
   return experiment;
@@ -118,9 +123,8 @@ absl::StatusOr<Experiment> PrepareExperiment(std::vector<Bars> series, Settings 
 absl::StatusOr<Portfolio> PortfolioOf(const Experiment& experiment) {
   const Settings& settings = experiment.plan->settings;
   const size_t tested = experiment.walks.size() - (settings.train_refit ? 1 : 0);
-  return Portfolio::Make(
-      experiment.universe,
-      {experiment.walks.front().test.begin, experiment.walks[tested - 1].test.end}, settings, true);
+  return Portfolio::Make(experiment.universe, {experiment.walks.front().test.begin,
+                                               experiment.walks[tested - 1].test.end});
 }
 
 }  // namespace apex

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "evaluation/backtest/portfolio.h"
@@ -14,14 +13,12 @@ struct Experiment {
   Universe universe;
   std::vector<Walk> walks;  // With train.refit, the last has an empty test span.
 
-  // Its settings have the features' and the fill's auto values settled.
   std::shared_ptr<const Plan> plan;
 
-  std::string fill;       // In words.
   Time bar_interval = 0;  // Of the files, before the test.
 };
 
-absl::StatusOr<Experiment> PrepareExperiment(std::vector<Bars> series, Settings settings);
+absl::StatusOr<Experiment> PrepareExperiment(std::vector<Bars> series, const Settings& given);
 
 // Over the walks' joined test spans. `experiment` must outlive it.
 absl::StatusOr<Portfolio> PortfolioOf(const Experiment& experiment);

@@ -10,6 +10,7 @@
 #include "common/settings/difference.h"
 #include "common/storage/files.h"
 #include "common/storage/packed.h"
+#include "common/storage/run_layout.h"
 #include "common/storage/serialize.h"
 
 namespace apex {
@@ -68,21 +69,16 @@ absl::StatusOr<RunFolder> RunFolder::Open(const fs::path& path, bool resume, dou
   return folder;
 }
 
-bool RunFolder::finished() const { return resumed_ && fs::exists(path_ / "summary.json"); }
+bool RunFolder::finished() const { return resumed_ && IsFinished(path_); }
 
 Paths RunFolder::RecordedPrices() const {
   return {record_.price_files().begin(), record_.price_files().end()};
 }
 
-absl::StatusOr<Settings> RunFolder::RecordedSettings() const {
-  Settings settings;
-  ABSL_RETURN_IF_ERROR(ApplyToml(record_.settings(), "the run's record", settings));
-  return settings;
-}
-
 absl::Status RunFolder::CheckSettings(const Settings& settings) const {
   if (!resumed_) return absl::OkStatus();
-  ABSL_ASSIGN_OR_RETURN(const Settings recorded, RecordedSettings());
+  Settings recorded;
+  ABSL_RETURN_IF_ERROR(ApplyToml(record_.settings(), "the run's record", recorded));
   const auto difference = FirstDifference(recorded, settings);
   if (!difference) return absl::OkStatus();
   return BadInput(path_.string(), " was started with ", difference->first,
@@ -120,7 +116,7 @@ absl::Status RunFolder::Begin(const Paths& prices, const SeriesFingerprints& fin
     ABSL_ASSIGN_OR_RETURN(lock_, FolderLock::Take(path_, "learner", 0));
     ABSL_RETURN_IF_ERROR(CheckRunFolderIsFree(path_));
   }
-  ABSL_RETURN_IF_ERROR(LogToFile(path_ / kLogsFolder / "learner.log"));
+  ABSL_RETURN_IF_ERROR(LogToFile(LogFileOf(path_, "learner")));
   if (resumed_ && record_.build() != kBuild) {
     Warn("another build began this run, so its model may differ from an undisturbed one's");
   }
@@ -129,7 +125,7 @@ absl::Status RunFolder::Begin(const Paths& prices, const SeriesFingerprints& fin
   record_.clear_price_files();
   for (const fs::path& file : prices) record_.add_price_files(fs::absolute(file).string());
   *record_.mutable_series() = fingerprints;
-  // Twice, so that there is a version before it from the start.
+  // The record is written twice, so that it has a backup from the start.
   for (int copy = 0; copy < 2; ++copy) {
     ABSL_RETURN_IF_ERROR(StoreRecord());
     ABSL_RETURN_IF_ERROR(store_->Flush());
@@ -151,7 +147,7 @@ absl::Status RunFolder::Note(int restarts, absl::Duration interval) {
   return StoreRecord();
 }
 
-void RunFolder::Finish() { store_->RemoveAll(kGroupFiles); }
+void RunFolder::Finish() { store_->RemoveAll(kGroupPrefix); }
 
 double RunFolder::Seconds() const { return absl::ToDoubleSeconds(absl::Now() - start_); }
 

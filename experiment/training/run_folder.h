@@ -1,5 +1,5 @@
-// The coordinator's hold on a run folder: the lock, and the record that says what may resume the
-// run.
+// A run folder while its run trains: the lock, the checkpoints, and the record of the settings and
+// prices that may resume it.
 #pragma once
 
 #include <filesystem>
@@ -13,9 +13,6 @@
 #include "proto/checkpoint.pb.h"
 
 namespace apex {
-
-// What a group's files in the store start with.
-inline constexpr const char* kGroupFiles = "group-";
 
 using SeriesFingerprints = google::protobuf::RepeatedPtrField<proto::SeriesFingerprint>;
 SeriesFingerprints FingerprintsOf(const std::vector<Bars>& series);
@@ -34,7 +31,6 @@ class RunFolder {
 
   // What a resumed run was started with.
   Paths RecordedPrices() const;
-  absl::StatusOr<Settings> RecordedSettings() const;
 
   // Each refuses what differs from a resumed run's, and names the difference.
   absl::Status CheckSettings(const Settings& settings) const;

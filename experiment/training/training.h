@@ -1,4 +1,5 @@
-// The lead learner: reads the prices, has every group trained, tests, and writes the run folder.
+// A training run from start to end: it reads the prices, has every group trained, tests each walk,
+// and writes the run folder. The process that does this is the lead learner.
 #pragma once
 
 #include <filesystem>
@@ -15,8 +16,12 @@ struct TrainingOptions {
   bool resume = false;
   double checkpoint_seconds = kDefaultCheckpointSeconds;
 
-  // The settings, given those to start from. A fault in them ends the run for every role.
-  std::function<absl::StatusOr<Settings>(Settings)> load_settings;
+  // It is called once the roles can be told of a fault in the settings, which then ends them all.
+  SettingsLoader load_settings;
+
+  // These take text for the user: when training starts, and when the run folder is complete.
+  std::function<void(std::string_view outline)> on_start;
+  std::function<void(std::string_view results)> on_finish;
 };
 
 absl::Status RunTraining(const LearnerOptions& learner_options, TrainingOptions options);

@@ -50,9 +50,9 @@ void WalkTester::TestWalk(Ensemble ensemble) {
   const Walk& walk = experiment_.walks[walk_];
   const Rules rules(settings_);
   for (const Market& market : universe.markets) {
-    const Span rows = TradableRows(universe, market, walk.validation, rules.style);
+    const Span rows = universe.TradableRows(market, walk.validation);
     if (rows.size() == 0) continue;
-    NetworkVotes votes(market, settings_, ensemble, DecisionRows(rows, rules.style));
+    NetworkVotes votes(market, settings_, ensemble, rules.actions.DecisionRows(rows));
     votes.EvaluateAhead();
     chooser_.Score(votes, {market.prices, rules}, rows,
                    universe.DatesOf(market, rows, experiment_.walks.front().validation.begin));
@@ -80,7 +80,7 @@ void WalkTester::TestWalk(Ensemble ensemble) {
               long_since,
               settings_.market_fill ? Strings() : universe.NextCloseSymbols()};
   model.settings.ensemble_threshold = rule.threshold;
-  if (rules.style == Style::kIntraday) model.settings.ensemble_kind = rule.kind;
+  if (!rules.actions.carries_positions()) model.settings.ensemble_kind = rule.kind;
   (tested ? outcome_.model : outcome_.refit.emplace()) = std::move(model);
 }
 
@@ -107,7 +107,6 @@ absl::Status WalkTester::Add(TrainedAgent trained) {
 
 WalkTester::Outcome WalkTester::Finish() && {
   Results& results = outcome_.results;
-  results.fill = experiment_.fill;
   results.strategy = DescribeVoters(outcome_.model.ensemble);
   results.records = std::move(test_).Finish();
   results.training["training"] = {{"diverged", diverged_}};

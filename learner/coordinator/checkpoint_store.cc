@@ -30,7 +30,7 @@ CheckpointStore::~CheckpointStore() {
 void CheckpointStore::Put(const std::string& name, std::string body, const std::string& outdates) {
   auto shared = std::make_shared<const std::string>(std::move(body));
   const absl::MutexLock lock(mutex_);
-  // A name keeps its place in the line, so that none waits for ever.
+  // A file that is put again keeps its place in the queue, so that every file gets its turn.
   const int64_t serial = pending_.contains(name) ? pending_.at(name).serial : ++serial_;
   pending_[name] = {std::move(shared), outdates, serial};
 }
@@ -86,7 +86,8 @@ absl::StatusOr<std::optional<std::string>> CheckpointStore::Get(const std::strin
     if (body.ok()) return std::string(*body);
     if (IsNewer(kCheckpoint, file)) return body.status();
     Warn(absl::StrCat(path.string(), " is damaged, so what came before it is used"));
-    // Out of the way, or it would take the place of the whole version before it.
+    // The damaged file is renamed, or the next write would keep it as the backup in place of the
+    // good one.
     fs::rename(path, fs::path(path) += ".damaged", error);
   }
   return std::nullopt;

@@ -19,15 +19,16 @@ class CheckpointStore {
  public:
   explicit CheckpointStore(std::filesystem::path folder);
 
-  // Finishes what it has been given.
+  // Waits until the queued files are written.
   ~CheckpointStore();
 
-  // The file's last version is kept beside it. Once it is written, the file `outdates` goes. A body
-  // that is still waiting is replaced, so a slow disk makes no queue.
+  // Queues a write. The file's previous version is kept as a backup, and the file `outdates` is
+  // removed afterwards. A newer body replaces one that is still queued, so a slow disk builds no
+  // backlog.
   void Put(const std::string& name, std::string body, const std::string& outdates = "");
 
-  // The latest body that is whole, or nothing. A damaged file is reported and passed over; one of a
-  // newer format is an error.
+  // Returns the latest intact version, if there is one. A damaged file is reported and skipped, and
+  // a file of a newer format is an error.
   absl::StatusOr<std::optional<std::string>> Get(const std::string& name);
 
   // Waits for the disk.

@@ -80,10 +80,10 @@ absl::Status CoordinatorService::Employ(const grpc::ServerContext& context, Stre
   while (stream.Read(&report)) {
     ABSL_RETURN_IF_ERROR(run.queue->Record(*group, report));
     if (!report.has_result()) continue;
-    ABSL_LOG(INFO) << "group " << *group << " was trained by " << Printable(request.host());
+    Log(absl::StrCat("group ", *group, " was trained by ", Printable(request.host())));
     return absl::OkStatus();
   }
-  ABSL_LOG(INFO) << "group " << *group << " goes back in the queue";
+  Log(absl::StrCat("group ", *group, " goes back in the queue"));
   return absl::CancelledError();
 }
 

@@ -24,14 +24,15 @@ class CoordinatorService : public proto::Coordinator::Service {
   grpc::Status Train(grpc::ServerContext* context,
                      grpc::ServerReaderWriter<proto::Task, proto::Report>* stream) override;
 
-  // Until one of these, callers wait.
+  // Learners' calls wait until Open or Close has been called.
   void Open(Run run);
   void Close(const absl::Status& status);
 
  private:
   using Stream = grpc::ServerReaderWriter<proto::Task, proto::Report>;
 
-  // The open run. It is an empty one once `ending` is set, and an error if the caller hangs up.
+  // Waits for the run to open. If the run has ended, it sets `ending` and returns an empty run. It
+  // fails if the caller hangs up.
   absl::StatusOr<Run> AwaitRun(const grpc::ServerContext& context,
                                std::optional<proto::Ending>& ending);
   absl::Status Employ(const grpc::ServerContext& context, Stream& stream);

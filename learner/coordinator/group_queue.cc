@@ -2,16 +2,18 @@
 
 #include <algorithm>
 
+#include "common/storage/run_layout.h"
 #include "common/storage/serialize.h"
-#include "experiment/training/run_folder.h"
 #include "model/ensemble.h"
 #include "rl/schedule.h"
 
 namespace apex {
 namespace {
 
-std::string CheckpointFile(int group) { return absl::StrCat(kGroupFiles, group, ".cut"); }
-std::string ResultFile(int group) { return absl::StrCat(kGroupFiles, group, ".done"); }
+std::string CheckpointFile(int group) {
+  return absl::StrCat(kGroupPrefix, group, kCheckpointEnding);
+}
+std::string ResultFile(int group) { return absl::StrCat(kGroupPrefix, group, kResultEnding); }
 
 }  // namespace
 

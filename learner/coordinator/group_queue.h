@@ -1,6 +1,5 @@
-// The coordinator's books: which groups are waiting, in training or done. Learners take groups in
-// order, and the coordinator reads their results in order. Checkpoints and results live in the
-// store. Thread-safe.
+// Tracks which groups are waiting, in training or done. Learners take groups in order, and results
+// are read in the same order. Checkpoints and results are kept in the store. Thread-safe.
 #pragma once
 
 #include <memory>
@@ -28,14 +27,16 @@ class GroupQueue {
                                                           std::shared_ptr<CheckpointStore> store);
   GroupQueue(std::shared_ptr<const Plan> plan, std::shared_ptr<CheckpointStore> store);
 
-  // The first group that is waiting, if one is within `wait`. The caller holds it until Release.
+  // Takes the first waiting group, and waits up to `wait` for one. The caller holds it until
+  // Release.
   std::optional<int> Take(absl::Duration wait);
   void Release(int group);
 
-  // For a group that the caller holds. Its checkpoint is empty if it has none.
+  // The latest checkpoint of a group that the caller holds, or an empty string if there is none.
   absl::StatusOr<std::string> CheckpointOf(int group);
 
-  // Refuses, and keeps nothing of, a report that does not fit the group.
+  // Stores a report's progress, checkpoint or result. A report that does not fit the group is
+  // refused, and changes nothing.
   absl::Status Record(int group, proto::Report& report);
 
   // Ends every wait, now and later. AwaitOutcome then gives the error.
@@ -44,7 +45,7 @@ class GroupQueue {
   // Nothing if the group is not done within `wait`.
   absl::StatusOr<std::optional<GroupOutcome>> AwaitOutcome(int group, absl::Duration wait);
 
-  // Those reported since the last call.
+  // The number of restarts that learners have reported since the last call.
   int TakeRestarts();
 
  private:

@@ -48,7 +48,7 @@ void Progress::Add(int64_t samples, bool fresh) {
       absl::StrFormat("%3d%%, %.0fk samples/s, %.0f s left", percent, speed / 1e3,
                       static_cast<double>(goal_ - samples_) / speed);
   if (percent / 10 != before / 10) {
-    ABSL_LOG(INFO) << text;
+    Log(text);
     if (!bar_) std::cerr << "Training " + text + "\n";
   }
   if (bar_) {

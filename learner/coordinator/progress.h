@@ -25,8 +25,8 @@ class Progress {
   explicit Progress(int64_t goal);
   ~Progress();
 
-  // Samples that are not `fresh` were learned before, or were lost and are negative. They do not
-  // count towards the speed.
+  // Only `fresh` samples count towards the speed. The others were learned before a restart or, if
+  // the number is negative, were lost in one.
   void Add(int64_t samples, bool fresh);
 
  private:

@@ -76,7 +76,7 @@ class Attempt {
       ABSL_RETURN_IF_ERROR(trainer_.Restore(checkpoint.trainer(), round_));
       actors_.Add(checkpoint.actors());
       request.mutable_checkpoint()->Swap(checkpoint.mutable_replay());
-      ABSL_LOG(INFO) << "group " << group_ << " goes on from round " << round_;
+      Log(absl::StrCat("group ", group_, " goes on from round ", round_));
     } else {
       for (int i = 0; i < RoundsAhead(); ++i) checkpoint.add_weights(Pack(trainer_.weights()));
     }
@@ -85,7 +85,7 @@ class Attempt {
     request.set_attempt(id_);
     request.set_group(group_);
     for (const Agent& agent : group) request.add_agents(agent.number);
-    request.set_settings(PlainToml(plan_.settings));
+    request.set_settings(PlainToml(plan_.settings, kReplaySettings));
     request.set_rows(plan_.rows());
     request.set_actions(ActionCount(group.front().side));
     const auto replay = proto::Replay::NewStub(links_.replay);
@@ -152,8 +152,8 @@ class Attempt {
     return BrokenOff(priorities_->Finish(), kReplay);
   }
 
-  // The replay server ran ahead to this round, and its checkpoint has waited for the trainer to get
-  // here.
+  // The replay server made its part of the checkpoint earlier. The trainer has now reached the same
+  // round, and adds its own part.
   absl::Status ReportCheckpoint(proto::ReplayCheckpoint& replay) {
     proto::GroupCheckpoint checkpoint;
     checkpoint.mutable_replay()->Swap(&replay);

@@ -43,7 +43,7 @@ struct GroupLinks {
 // Fails at once, wherever it is waiting, when `stop` is requested.
 absl::Status RunGroup(proto::Task task, const GroupLinks& links, const std::stop_token& stop);
 
-// Makes the learner's series, at 0.
+// Creates the learner's metrics, so that they read 0 before training starts.
 void DeclareTrainingMetrics();
 
 }  // namespace apex

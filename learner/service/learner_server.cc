@@ -52,7 +52,8 @@ void LearnerServer::Open(std::shared_ptr<const proto::Plan> plan, int slots) {
 }
 
 void LearnerServer::DismissReplay(const proto::Ending& ending) const {
-  // A replay server that is not told waits out its patience and fails. A busy machine needs time.
+  // A replay server that misses this message waits out its patience and fails, so allow time for a
+  // busy machine.
   constexpr int kSeconds = 2;
   const int ticks = std::max({1, TicksIn(options_.linger), met_replay_ ? TicksIn(kSeconds) : 0});
   const auto channel = role_.Connect(options_.replay, "replay server", {}, ticks);

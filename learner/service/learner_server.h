@@ -1,5 +1,4 @@
-// What every learner keeps up, the coordinator or not: a server for its actors, and a line to its
-// replay server.
+// Every learner's gRPC server for its actors, and its connection to its replay server.
 #pragma once
 
 #include <atomic>

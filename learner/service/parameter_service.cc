@@ -34,7 +34,7 @@ void ParameterService::Employ(const grpc::ServerContext& context, Stream& stream
     const absl::MutexLock lock(mutex_);
     board_.Release(slot);
   };
-  ABSL_LOG(INFO) << "an actor leased slot " << slot;
+  Log(absl::StrCat("an actor leased slot ", slot));
 
   proto::Assignment assignment;
   proto::Lease& lease = *assignment.mutable_lease();

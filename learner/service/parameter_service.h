@@ -21,7 +21,7 @@ class ParameterService : public proto::Parameters::Service {
   grpc::Status Act(grpc::ServerContext* context,
                    grpc::ServerReaderWriter<proto::Assignment, proto::Nothing>* stream) override;
 
-  // Until this, actors wait.
+  // Actors wait for their leases until this is called.
   void Open(std::shared_ptr<const proto::Plan> plan, int slots);
 
   // See WorkBoard.
@@ -29,7 +29,8 @@ class ParameterService : public proto::Parameters::Service {
   void Retire(uint64_t attempt, int round);
   int FreeSlots();
 
-  // Tells the actors, now and later, how the run ended. Waits a moment for those here to go.
+  // Tells present and later actors how the run ended, and waits briefly for the present ones to
+  // hang up.
   void Close(const proto::Ending& ending);
 
  private:

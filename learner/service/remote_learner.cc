@@ -28,7 +28,7 @@ absl::Status Join(LearnerServer& server, const std::string& coordinator_address)
   if (welcome.has_ending()) return StatusOf(welcome.ending());
   ABSL_ASSIGN_OR_RETURN(const Plan plan, FromProto(welcome.plan()));
   ABSL_RETURN_IF_ERROR(CheckDevice(plan.settings.train_device));
-  ABSL_LOG(INFO) << "joined a run of " << plan.groups.size() << " groups";
+  Log(absl::StrCat("joined a run of ", plan.groups.size(), " groups"));
   server.Attend(welcome.run());
   server.Open(std::make_shared<const proto::Plan>(std::move(*welcome.mutable_plan())),
               plan.settings.train_actors);
@@ -44,7 +44,7 @@ absl::Status RunRemoteLearner(const LearnerOptions& options,
   ABSL_RETURN_IF_ERROR(server.Serve({}));
   absl::Status status = Join(server, coordinator_address);
   server.End(status);
-  ABSL_LOG(INFO) << "the run is over";
+  Log("the run is over");
   return status;
 }
 

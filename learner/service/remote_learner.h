@@ -1,4 +1,4 @@
-// A further learner: it takes groups from the coordinator's queue, and needs no disk.
+// A remote learner trains groups from the coordinator's queue, and needs no disk.
 #pragma once
 
 #include <string>

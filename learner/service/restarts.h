@@ -19,7 +19,7 @@ class Restarts {
     ++unreported_;
   }
 
-  // Those since the last call.
+  // The number of restarts since the last call.
   int Take() { return unreported_.exchange(0); }
 
  private:

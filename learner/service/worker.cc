@@ -37,7 +37,7 @@ class TrainingThread {
  private:
   absl::Status TakeGroup(const std::stop_token& stop) {
     if (!lead_) {
-      // The replay server first, so that a learner without one holds no group.
+      // Connect to the replay server first, so that a learner without one never holds a group.
       ABSL_ASSIGN_OR_RETURN(
           replay_, server_.role().Connect(server_.replay_address(), "replay server", stop));
       ABSL_ASSIGN_OR_RETURN(lead_, dial_coordinator_(stop));
@@ -54,7 +54,8 @@ class TrainingThread {
       return absl::OkStatus();
     }
 
-    // Progress is what a later attempt need not repeat.
+    // Only a checkpoint or a result counts as progress, because a later attempt would repeat
+    // anything else.
     const auto report = [&](proto::Report& message) {
       message.set_restarts(server_.restarts().Take());
       if (!stream->Write(message)) return BrokenOff(stream->Finish(), kLead);
@@ -122,7 +123,7 @@ absl::Status RunWorker(const Plan& plan, LearnerServer& server,
       if (doing == Stall::Doing::kWaiting && ticks > patience) outcome = Stalled(plan, server);
       // Such a thread cannot be stopped, so the whole process has to be replaced.
       if (ticks > kRoundPatiences * patience) {
-        ABSL_LOG(FATAL) << "a round of training has hung, or needs a longer --patience";
+        LogFatal("a round of training has hung, or needs a longer --patience");
       }
     }
   }

@@ -1,4 +1,5 @@
-// The same observations as Observer's, gathered by tensor calls. A test holds the two together.
+// Builds the same observations as Observer does, with tensor calls. A test checks that the two
+// agree.
 #include <ATen/ops/cat.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/zeros.h>

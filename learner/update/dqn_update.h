@@ -78,7 +78,7 @@ class DqnUpdate {
   // Every tensor that a step carries over to the next. Writing to them restores a state.
   std::vector<at::Tensor> State() const;
 
-  // Of the last step.
+  // The loss, Q-values and gradient norm of the last step.
   UpdateVitals Vitals() const;
 
   // The last step's, after clipping: [agents, TowerSize()].

@@ -57,7 +57,7 @@ GroupTrainer::GroupTrainer(const Plan& plan, const Group& group, Validator valid
                          weights_);
   }
   const UpdateOptions options{.batch_size = settings_.train_batch_size,
-                              .bootstraps = settings_.market_style == Style::kSwing,
+                              .bootstraps = ActionSpace(settings_).carries_positions(),
                               .huber_delta = settings_.train_huber_delta,
                               .max_gradient_norm = settings_.train_max_gradient_norm,
                               .weight_decay = settings_.train_weight_decay};
@@ -150,14 +150,18 @@ void GroupTrainer::EndEpochs() {
 }
 
 absl::Status GroupTrainer::Check(std::span<const Transition> transitions, size_t each) const {
+  const std::span<const int> held = ActionSpace(settings_).held_positions();
+  const auto may_hold = [&](int position) { return std::ranges::count(held, position) > 0; };
   for (size_t agent = 0; agent < group_.size(); ++agent) {
     const WalkData& data = plan_.walks[group_[agent].walk];
     const int actions = ActionCount(group_[agent].side);
     if (!std::ranges::all_of(transitions.subspan(agent * each, each), [&](const Transition& t) {
-          return data.Holds(t.row, t.next_row) && t.action >= 0 && t.action < actions;
+          return data.Holds(t.row, t.next_row) && t.action >= 0 && t.action < actions &&
+                 may_hold(t.position) && may_hold(t.next_position) &&
+                 std::isfinite(t.open_profit + t.next_open_profit);
         })) {
       return absl::DataLossError(
-          "a transition lies outside its training span, or has no such action");
+          "a transition lies outside its training span, or has no such action or position");
     }
   }
   return absl::OkStatus();

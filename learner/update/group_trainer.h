@@ -22,7 +22,7 @@ class GroupTrainer {
   // Scores one agent's weights at the end of an epoch; more is better.
   using Validator = std::function<double(const Agent&, std::span<const float>)>;
 
-  // Where batches are gathered. On a CPU the two give the same; the host is faster there.
+  // Where batches are gathered. On a CPU both give the same result, and the host is faster.
   enum class Gathering : uint8_t { kAsSuits, kOnDevice };
 
   // `plan` and `group` must outlive it.

@@ -10,7 +10,7 @@ double PenaltyShare(double progress, double final_share) {
 }
 
 std::vector<float> InputPenalties(const Plan& plan, const Agent& agent) {
-  constexpr int kOldest = 8;  // Beyond it, age makes an input no less likely to matter.
+  constexpr int kOldest = 8;  // The penalty stops growing at this age.
   // The chance correlation of an input with the reward falls as 1 / sqrt(bars).
   const double noise = std::clamp(std::sqrt(4000.0 / plan.walks[agent.walk].size()), 0.25, 1.5);
   std::vector<float> penalties;

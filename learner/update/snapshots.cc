@@ -13,10 +13,11 @@ double Validate(const Plan& plan, const Agent& agent, std::span<const float> wei
   const Ensemble alone{data.scaling, 1, {{agent.side, {0}, {weights.begin(), weights.end()}}}};
   const Rules rules(plan.settings);
   if (data.validation.empty()) return 0;
-  // One for all symbols. The rows between theirs are in the table, and nothing asks about them.
+  // One evaluator serves all symbols. It also spans the rows between their validation spans, but is
+  // never asked about those.
   NetworkVotes votes(
       plan, plan.settings, alone,
-      DecisionRows({data.validation.front().begin, data.validation.back().end}, rules.style));
+      rules.actions.DecisionRows({data.validation.front().begin, data.validation.back().end}));
   double sum = 0;
   for (const Span rows : data.validation) {
     const std::vector<double> changes =

@@ -1,4 +1,4 @@
-// What an agent leaves behind: its snapshots, chosen on its walk's validation span.
+// The result of training one agent: its snapshots, chosen on its walk's validation span.
 #pragma once
 
 #include <span>

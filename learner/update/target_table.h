@@ -1,8 +1,7 @@
-// The target network's Q-values for every state of a training span.
-//
-// That network stands still for many updates. A span of daily bars has fewer states than those
-// updates have samples, so valuing each state once spares most of its passes. The values come from
-// the update's own pass, and are the ones that it would have computed.
+// Caches the target network's Q-values for every state of a training span, until that network's
+// next update. A span of daily bars has fewer states than the updates in between have samples, so
+// this saves most of the target network's forward passes. The cached values are exactly those that
+// the update would compute.
 #pragma once
 
 #include <span>
@@ -22,7 +21,7 @@ class TargetTable {
   // `update` must be on the CPU. It and the plan must outlive the table.
   TargetTable(const Plan& plan, const Group& group, DqnUpdate& update);
 
-  // Values the states again if the target network has moved. That overwrites the update's batch.
+  // Recomputes the values if the target network has changed. That overwrites the update's batch.
   void Refresh();
 
   // Writes the values of one agent's next states into the update's batch.

@@ -37,7 +37,7 @@ struct TorchBackend {
   at::Device device;
 };
 
-// Of the library that is loaded.
+// The version of the library that is loaded.
 std::string TorchVersion();
 
 }  // namespace apex

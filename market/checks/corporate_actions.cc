@@ -35,8 +35,9 @@ void Follow(Bars& bars, std::string_view what, auto total_at) {
   }
 }
 
-// Judges one column's events in order. A split shows in the prices at once, but a dividend is lost
-// in one bar's noise, so the evidence of each event counts for the later ones too.
+// Decides, event by event, whether the prices are still raw. A split shows in the prices at once.
+// One dividend is lost in a bar's noise, so the evidence of each event also counts for the later
+// ones.
 class Events {
  public:
   // `steps` has the factor by which each row's event would raise the adjustment.

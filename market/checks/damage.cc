@@ -90,7 +90,7 @@ absl::Status CheckDamage(RawSeries& series, const Settings& settings, DroppedRow
   dropped.copied += static_cast<int>(copies.size());
   Drop(copies, "copied bars dropped", series);
 
-  // Times that repeat throughout are several symbols', and their faults say so.
+  // If times repeat throughout, the file holds several symbols, and the faults already say so.
   if (10 * std::ssize(bars.faults) > bars.size()) return absl::OkStatus();
   for (const auto& [find, kind, cause] : kChecks) {
     const std::optional<int> row = Accepts(settings, kind) ? std::nullopt : find(series);

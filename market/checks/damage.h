@@ -1,5 +1,5 @@
-// Makes bars of a series' rows: drops those that are no bars, and refuses damage that cannot be
-// mended.
+// Turns a series' rows into bars. It drops rows that are not real bars, and refuses damage that it
+// cannot repair.
 #pragma once
 
 #include "common/settings/settings.h"

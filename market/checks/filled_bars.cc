@@ -69,8 +69,9 @@ class FillWatch {
   int rows_ = 0;
 };
 
-// Whether the real bar ends each run of repeats. It is on a weekday, if the bars are days.
-// Otherwise the night's gap in price lies at the other end of the run.
+// Whether the real bar is the last of each run of copies, as after a backward fill. Among daily
+// bars the real one is on a weekday. Among shorter bars, the overnight gap in price shows at the
+// other end of the run.
 bool FilledBackwards(const Bars& bars, const std::vector<int>& repeats) {
   const auto weekend = [&](int row) { return Weekday(bars.time[row]) >= kSaturday ? 1 : 0; };
   const auto gap = [&](int row) {
@@ -128,7 +129,8 @@ std::optional<int> FindInterpolatedBar(const Bars& bars) {
     (day < kFriday ? midweek : days[day]).Add(on_line);
     if (on_line && day == kSaturday && !first) first = row;
   }
-  // Interest that accrues puts Saturday on the line too, but neither of the days beside it.
+  // A price that accrues interest puts Saturday on the line as well, but not Friday or Sunday, so
+  // one of those must agree.
   const double weekend =
       std::min(days[kSaturday].Share(), std::max(days[kFriday].Share(), days[kSunday].Share()));
   constexpr int kFewestBars = 10;

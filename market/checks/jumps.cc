@@ -66,7 +66,8 @@ class Surroundings {
     return MedianAboveZero(std::move(values), kFewest);
   }
 
-  // The 40 periods before period 0, and more after it where the file starts too late for that.
+  // The reference is the 40 periods before period 0. If the file starts too late for that, later
+  // periods make up the number.
   double Usual(double (Surroundings::*measure)(int) const) const {
     constexpr int kPeriods = 40;
     const int first = -std::min(kPeriods, row_ / length_);
@@ -93,7 +94,8 @@ Signs SignsOf(const Bars& bars, const Jump& jump) {
   const Surroundings periods(bars, row, lasting ? std::clamp(bars_a_day, 1, kMostBars) : 1);
 
   Signs signs;
-  // A split changes the number of shares for good, and not the money that they are traded for.
+  // After a split the volume in shares stays at a new level, while the value traded does not
+  // change.
   const double volume = periods.Volume(0) / periods.Usual(&Surroundings::Volume);
   const double over_later = periods.Volume(0) / periods.Median(&Surroundings::Volume, {5, 25});
   if (!std::isnan(volume))
@@ -109,8 +111,8 @@ Signs SignsOf(const Bars& bars, const Jump& jump) {
   return signs;
 }
 
-// The larger the jump, the plainer the news must be. A turbulent week does not excuse a jump that
-// matches a common split closely: that takes heavy trading.
+// A larger jump needs clearer signs of news. If it closely matches a common split, high volatility
+// is not enough: it also needs heavy trading.
 bool HasNews(const Signs& signs, double size, bool matches_a_split) {
   constexpr double kHeavy = 2.5;
   if (matches_a_split && signs.trading < kHeavy) return false;

@@ -14,7 +14,8 @@ bool InOnePeriod(Time bar, Time later, Time interval) {
     return absl::CivilMonth(ToCivil(bar)) == absl::CivilMonth(ToCivil(later));
   }
   if (interval < 5 * kDay + kHour || interval > 8 * kDay) return days == 0;
-  // A stamp on Sunday or Monday starts its week. Any other week ends on Friday.
+  // A weekly bar that is stamped on Sunday or Monday covers the week that follows. Any other covers
+  // the week up to its Friday.
   const int weekday = Weekday(bar);
   return weekday == kSunday || weekday == 0 ? days < 7 : days <= kFriday - weekday;
 }

@@ -47,7 +47,8 @@ std::vector<int> FindSuccessors(const std::vector<Bars>& series) {
     in_turn += series[i].time.front() > series[i - 1].time.back() ? 1 : 0;
     smooth += RunsOn(series[i - 1], series[i]) ? 1 : 0;
   }
-  // Where no two overlap and most run on, a wide gap at one roll does not make a second instrument.
+  // If no two series overlap and most prices continue across the rolls, one wide gap does not start
+  // a second instrument.
   if (in_turn == count - 1 && 2 * smooth > in_turn) {
     std::iota(next.begin(), next.end() - 1, 1);
     return next;

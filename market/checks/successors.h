@@ -1,5 +1,5 @@
-// One instrument may go by many names: a future's contracts, or a stock before and after a
-// renaming.
+// Joins the series of one instrument that has several names, such as a future's contracts or a
+// stock that was renamed.
 #pragma once
 
 #include <vector>

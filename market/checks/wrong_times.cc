@@ -65,7 +65,8 @@ std::optional<int> FindSwappedDate(const Bars& bars) {
     if (bars.time[bar] < next_day || bars.close[bar] <= 0) continue;
     next_day = FloorTo(bars.time[bar], kDay) + kDay;
     const chrono::year_month_day date{chrono::sys_days(chrono::days(next_day / kDay - 1))};
-    // Swapping gathers the months' first days, on which some rates always spike.
+    // A swap puts the first days of all months side by side, and some interest rates spike on every
+    // one of those days.
     if (!date.ok() || date.day() == chrono::day(1)) continue;
     if (std::exchange(year, date.year()) != date.year()) {
       if (const std::optional<int> found = FindInYear(days)) return found;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "market/trading/action_space.h"
+
 namespace apex {
 namespace {
 
@@ -30,7 +32,7 @@ Scaling ForEachInput(const Scaling& scaling, const std::vector<int>& lengths, in
 }
 
 int AccountInputs(const Settings& settings) {
-  if (settings.market_style == Style::kIntraday) return 0;
+  if (!ActionSpace(settings).carries_positions()) return 0;
   return settings.features_open_profit ? 2 : 1;
 }
 

@@ -108,19 +108,14 @@ std::vector<double> PerVolatility(const Bars& bars, int window) {
   return scales;
 }
 
-void DropFeatures(Settings& settings) {
+Settings WithoutFeatures(Settings settings) {
   settings.features_window = 1;
   settings.features_hours = settings.features_days = 0;
   settings.features_weeks = settings.features_range = settings.features_volume = 0;
   settings.features_horizons = settings.features_volatility = {};
   settings.features_indicators = settings.features_columns = {};
   settings.features_calendar = {};
-}
-
-void ResolveFeatureSettings(Time interval, Settings& settings) {
-  const bool intraday = settings.market_style == Style::kIntraday;
-  if (!settings.features_hours) settings.features_hours = intraday && interval <= kHour ? 8 : 0;
-  if (!settings.features_days) settings.features_days = intraday ? 5 : 0;
+  return settings;
 }
 
 absl::StatusOr<FeatureTable> ComputeFeatures(const Bars& file, const Bars& rows,

@@ -7,11 +7,8 @@
 
 namespace apex {
 
-// For a command in which no agent looks at the market: leaves no feature that could be refused.
-void DropFeatures(Settings& settings);
-
-// Gives features.hours and features.days their values where they are auto.
-void ResolveFeatureSettings(Time interval, Settings& settings);
+// For a command in which no agent looks at the market, so that no feature can be refused.
+Settings WithoutFeatures(Settings settings);
 
 // `rows` are the bars that decisions are taken on: the file's own, or its trading days.
 absl::StatusOr<FeatureTable> ComputeFeatures(const Bars& file, const Bars& rows,

@@ -81,7 +81,8 @@ class Trial {
     return unit;
   }
 
-  // The rows after which it matters no more where the bars began, if there are so many.
+  // The number of rows after which the output no longer depends on where the bars began, if there
+  // is such a number.
   std::optional<int> WarmUp(size_t output, const Unit& unit) const {
     constexpr int kStarts = 8;
     constexpr double kTolerance = 0.02;  // In standard deviations of the output.

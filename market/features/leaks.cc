@@ -32,15 +32,15 @@ Series Changes(const Series& values) {
   return changes;
 }
 
-// Holds the column, as it stands on some of the rows, against what follows those rows.
+// Compares the column's values on some of the rows with the returns that follow those rows.
 class Examination {
  public:
   Examination(const Bars& bars, const Tape& tape, const Series& values, std::vector<int> rows,
               double limit)
       : bars_(bars), tape_(tape), rows_(std::move(rows)), limit_(limit) {
     const Series level = Gather([&](int row) { return values[row]; });
-    // A later price shows beside the close. A return over many bars shows its last bar in its
-    // change, and a centred average in the change of that.
+    // A future price shows in the column's ratio to the close. A return over many bars shows its
+    // last bar in the column's change, and a centred average shows it in the change of that change.
     views_ = {{"its value", Ranks(level)},
               {"its ratio to the close",
                Ranks(Gather([&](int row) { return Rounded(values[row] / bars.close[row]); }))},
@@ -123,7 +123,7 @@ std::optional<std::string> FindLeak(const Bars& rows, const std::vector<Time>& s
   if (limit >= 1) return std::nullopt;
   const Tape tape = MakeTape(rows);
   const int count = rows.size() - first;
-  // Every choice of rows rests on the past alone, or it would bring a correlation of its own.
+  // The rows are chosen from past values alone, or the choice itself would create a correlation.
   const auto rows_where = [&](auto holds) {
     std::vector<int> chosen = {first};
     for (int row = first + 1; row < rows.size(); ++row) {

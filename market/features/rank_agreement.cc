@@ -41,8 +41,8 @@ std::vector<Moments> RunningMoments(std::span<const float> x, std::span<const fl
   return totals;
 }
 
-// The covariance in standard errors of its own terms. One shared outlier can make a correlation
-// of 1, but no more than 1 of this.
+// The covariance, in standard errors of its own terms. One shared outlier can raise a correlation
+// to 1, but adds at most 1 to this.
 double Evidence(std::span<const float> x, std::span<const float> y, Span span, const Moments& sum) {
   double squares = 0;
   for (int i = span.begin; i < span.end; ++i) {

@@ -6,21 +6,26 @@
 #include <memory>
 #include <span>
 
-#include "absl/log/absl_check.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "common/log.h"
 #include "common/settings/spelling.h"
 
 namespace apex {
 namespace {
 
+// For calls that fail only if TA-Lib is out of memory or is misused.
+void MustSucceed(TA_RetCode code) {
+  if (code != TA_SUCCESS) LogFatal(absl::StrCat("TA-Lib failed with code ", code));
+}
+
 const std::vector<const TA_FuncInfo*>& Functions() {
   static const auto kAll = [] {
-    ABSL_CHECK(TA_Initialize() == TA_SUCCESS);
+    MustSucceed(TA_Initialize());
     std::vector<const TA_FuncInfo*> all;
     const auto append = [](const TA_FuncInfo* info, void* list) {
       static_cast<decltype(all)*>(list)->push_back(info);
@@ -36,7 +41,7 @@ template <typename Info>
 const Info& Get(TA_RetCode (*get)(const TA_FuncHandle*, unsigned, const Info**),
                 const TA_FuncInfo* function, unsigned index) {
   const Info* info = nullptr;
-  ABSL_CHECK(get(function->handle, index, &info) == TA_SUCCESS);
+  MustSucceed(get(function->handle, index, &info));
   return *info;
 }
 
@@ -48,7 +53,7 @@ using Holder = std::unique_ptr<TA_ParamHolder, TA_RetCode (*)(TA_ParamHolder*)>;
 
 Holder Hold(const TA_FuncInfo* function, const std::vector<double>& parameters) {
   TA_ParamHolder* holder = nullptr;
-  ABSL_CHECK(TA_ParamHolderAlloc(function->handle, &holder) == TA_SUCCESS);
+  MustSucceed(TA_ParamHolderAlloc(function->handle, &holder));
   for (unsigned i = 0; i < parameters.size(); ++i) {
     if (IsWhole(Get(TA_GetOptInputParameterInfo, function, i))) {
       TA_SetOptInputParamInteger(holder, i, static_cast<int>(parameters[i]));
@@ -183,12 +188,6 @@ std::vector<std::vector<double>> TaFunction::Call(const Tape& tape) const {
     reals[i].resize(tape.size(), NAN);
   }
   return reals;
-}
-
-Strings TaFunctionNames() {
-  Strings names;
-  for (const TA_FuncInfo* info : Functions()) names.emplace_back(info->name);
-  return names;
 }
 
 }  // namespace apex

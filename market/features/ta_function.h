@@ -39,6 +39,4 @@ class TaFunction {
   int lookback_ = 0;
 };
 
-Strings TaFunctionNames();
-
 }  // namespace apex

@@ -67,7 +67,7 @@ absl::StatusOr<Decimal> SettleDecimal(const Sheet& sheet, const Layout& layout,
     return leaps ? Decimal::kComma : Decimal::kPoint;
   }
   if (const std::optional<Decimal> mark = MarkOfOtherColumns(sheet, layout)) return *mark;
-  // Semicolons are the habit of countries that write decimal commas, but not of them alone.
+  // Files with semicolons usually have decimal commas, but not always.
   if (sheet.delimiter != ';') return Decimal::kPoint;
   return BadInput(doubtful, "\" may hold a decimal mark or a thousands mark, and no other price ",
                   "settles it; use --set data.decimal=point or comma");

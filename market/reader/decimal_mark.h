@@ -6,8 +6,8 @@
 
 namespace apex {
 
-// The first price that parses under only one mark settles it. Failing that, 995 beside 1.005 does,
-// and then the other columns.
+// The first price that parses under only one mark decides. If there is none, a price such as 995
+// beside 1.005 decides, and after that the other columns do.
 absl::StatusOr<Decimal> SettleDecimal(const Sheet& sheet, const Layout& layout,
                                       const TimeColumn& times);
 

@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/parallel.h"
+#include "market/parallel.h"
 #include "market/reader/number_text.h"
 #include "market/reader/repeats.h"
 #include "market/reader/zeros.h"

@@ -10,7 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
-#include "common/parallel.h"
+#include "market/parallel.h"
 #include "market/reader/layout/column_contents.h"
 #include "market/reader/number_text.h"
 #include "market/reader/time_text.h"

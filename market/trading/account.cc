@@ -6,7 +6,7 @@
 namespace apex {
 
 Rules::Rules(const Settings& settings)
-    : style(settings.market_style),
+    : actions(settings),
       fill(settings.market_fill.value_or(Fill::kNextOpen)),
       capital(settings.market_capital),
       cost_rate(settings.market_cost_bps / 1e4),
@@ -28,6 +28,14 @@ double Account::OpenProfit(Price price) const {
   if (open_.position == 0) return 0;
   const double change = Value(price) / entry_value_ - 1;
   return entry_value_ < 0 ? -change : change;  // A future's price may be negative.
+}
+
+std::optional<Trade> Account::MoveTo(int target, Price price, int row) {
+  if (target == position()) return std::nullopt;
+  std::optional<Trade> closed;
+  if (position() != 0) closed = Close(price, row);
+  if (target != 0) Open(target, price, row);
+  return closed;
 }
 
 void Account::Open(int position, Price price, int row) {

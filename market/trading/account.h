@@ -3,8 +3,9 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 
-#include "common/settings/settings.h"
+#include "market/trading/action_space.h"
 
 namespace apex {
 
@@ -13,7 +14,7 @@ struct Rules {
 
   Rules WithoutCosts() const;
 
-  Style style;
+  ActionSpace actions;
   Fill fill;
   double capital;
   double cost_rate;         // Of a trade's value, per side.
@@ -54,13 +55,14 @@ class Account {
   // The price's change since entry, as a fraction; 0 with no position.
   double OpenProfit(Price price) const;
 
-  // Requires no position. Does nothing if the account is ruined or cannot afford a unit.
-  void Open(int position, Price price, int row);
-
-  // Requires a position.
-  Trade Close(Price price, int row);
+  // Closes any position other than `target`, and then opens `target` unless the account is ruined
+  // or cannot afford a unit. Returns the trade that it closed, if any.
+  std::optional<Trade> MoveTo(int target, Price price, int row);
 
  private:
+  void Open(int position, Price price, int row);
+  Trade Close(Price price, int row);
+
   // The position's value at `price`, without its sign.
   double Value(Price price) const { return exposure_ * price.quoted * price.adjustment; }
   double Cost(double value) const {

@@ -9,18 +9,17 @@ std::optional<Trade> Simulator::Execute(Account& account, int target, int row) c
   if (target == account.position()) return std::nullopt;
   const int fill_row = FillRow(row);
   const Price price = FillPrice(row);
-  if (target == 0) return account.Close(price, fill_row);
-  if (price.quoted == 0) return std::nullopt;
-  account.Open(target, price, fill_row);
-  if (rules_->style == Style::kSwing || account.position() == 0) return std::nullopt;
+  if (target != 0 && price.quoted == 0) return std::nullopt;  // The day has no open to enter at.
+  std::optional<Trade> closed = account.MoveTo(target, price, fill_row);
+  if (rules_->actions.carries_positions()) return closed;
   const double exit = (target > 0 ? prices_->long_exit : prices_->short_exit)[fill_row];
-  return account.Close({exit, price.adjustment}, fill_row);
+  return account.MoveTo(0, {exit, price.adjustment}, fill_row);
 }
 
 Simulator::Outcome Simulator::Step(Account& account, int target, int row) const {
   const double before = account.Equity(FillPrice(row));
   Execute(account, target, row);
-  const bool intraday = rules_->style == Style::kIntraday;
+  const bool intraday = !rules_->actions.carries_positions();
   const double after = account.Equity(intraday ? Close(row + 1) : FillPrice(row + 1));
   constexpr double kRuin = 0.01;  // A loss of everything has no logarithm.
   const double growth = before > 0 ? after / before : 0;

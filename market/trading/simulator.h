@@ -32,8 +32,7 @@ class Simulator {
 
   struct Outcome {
     double reward;
-    bool
-        terminal;  // Nothing later depends on the decision: the day is over, or the account ruined.
+    bool terminal;  // The day is over or the account is ruined, so no later reward follows.
   };
 
   // Executes, and gives the log change of equity from just before this decision's fill to just

@@ -42,15 +42,8 @@ void Shorten(std::vector<Span>& spans, int bars) {
 
 }  // namespace
 
-Span TradableRows(const Universe& universe, const Market& market, Span dates, Style style) {
-  // An intraday row is decided on at the close before it.
-  const Span rows = universe.RowsOn(
-      market, dates, market.features.first_row + (style == Style::kIntraday ? 1 : 0));
-  return rows.size() >= 2 ? rows : Span{};
-}
-
-absl::StatusOr<Plan> MakePlan(const Universe& universe, const std::vector<Walk>& walks,
-                              const Settings& settings) {
+absl::StatusOr<Plan> MakePlan(const Universe& universe, const std::vector<Walk>& walks) {
+  const Settings& settings = universe.settings();
   Plan plan;
   plan.settings = settings;
   std::vector<std::vector<Span>> train(walks.size());
@@ -67,8 +60,7 @@ absl::StatusOr<Plan> MakePlan(const Universe& universe, const std::vector<Walk>&
       if (rows.size() >= settings.actor_steps + Simulator::kLookAhead) {
         train[i].push_back(in_table(rows));
       }
-      const Span scored =
-          TradableRows(universe, market, walks[i].validation, settings.market_style);
+      const Span scored = universe.TradableRows(market, walks[i].validation);
       if (scored.size() > 0) validation[i].push_back(in_table(scored));
     }
     AppendRows(market, end, plan);

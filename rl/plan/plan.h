@@ -11,8 +11,8 @@
 
 namespace apex {
 
-// The table has one symbol's rows after another's. Each symbol's stop where the last validation
-// span does, so no process but the coordinator holds a row of the last test span.
+// The table holds each symbol's rows in turn, up to the end of the last validation span. Only the
+// coordinator's process ever holds the rows after that.
 struct Plan : MarketTable {
   Settings settings;
   std::vector<WalkData> walks;  // One for each walk.
@@ -26,11 +26,6 @@ struct Plan : MarketTable {
 };
 
 // `walks` are on the universe's calendar.
-absl::StatusOr<Plan> MakePlan(const Universe& universe, const std::vector<Walk>& walks,
-                              const Settings& settings);
-
-// The rows that a test or a validation on `dates` can trade in `market`. There are none, or at
-// least two.
-Span TradableRows(const Universe& universe, const Market& market, Span dates, Style style);
+absl::StatusOr<Plan> MakePlan(const Universe& universe, const std::vector<Walk>& walks);
 
 }  // namespace apex

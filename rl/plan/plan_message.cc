@@ -18,7 +18,7 @@ void SetSpan(Span span, proto::Span& message) {
 bool TableIsWhole(const Plan& plan) {
   const Prices& prices = plan.prices;
   const size_t rows = prices.close.size();
-  const size_t exits = plan.settings.market_style == Style::kIntraday ? rows : 0;
+  const size_t exits = ActionSpace(plan.settings).carries_positions() ? 0 : rows;
   return prices.adjustment.size() == rows && prices.entry.size() == rows &&
          prices.long_exit.size() == exits && prices.short_exit.size() == exits &&
          !plan.features.columns.empty() &&
@@ -57,7 +57,7 @@ absl::Status AddWalkData(const proto::WalkData& message, Plan& plan) {
     data.Add(rows, symbol.volatility());
   }
   free_from = 0;
-  const int eve = plan.settings.market_style == Style::kIntraday ? 1 : 0;
+  const int eve = ActionSpace(plan.settings).lead_rows();
   for (const proto::Span& rows : message.validation()) {
     if (rows.begin() >= rows.end() || rows.begin() < std::exchange(free_from, rows.end()) ||
         !CanObserve(plan, int64_t{rows.begin()} - eve, rows.end())) {

@@ -85,10 +85,10 @@ TEST(Block, CoversItsSpanAndNeverLeavesIt) {
 
 TEST(Block, DrawsEverySymbolsRowsAlikeAndScalesRewardsByItsOwnVolatility) {
   Settings settings = With({"actor.lanes=4000", "ensemble.seeds=1"});
-  const Universe universe = Must(MakeUniverse(
+  const Universe universe = Must(Universe::Make(
       {Synthesize({.bars = 389}).bars, Synthesize({.bars = 189, .volatility = 0.05}).bars},
       settings));
-  const Plan plan = Must(MakePlan(universe, {{{80, 389}, {389, 389}, {389, 389}}}, settings));
+  const Plan plan = Must(MakePlan(universe, {{{80, 389}, {389, 389}, {389, 389}}}));
   std::array<double, 2> counts{};
   std::array<double, 2> squares{};
   for (const Transition& t : Play(plan, plan.groups[0], {0}, 1).transitions) {

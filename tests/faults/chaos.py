@@ -84,7 +84,7 @@ class Cluster:
     def __init__(self, folder, prices, settings, chance):
         self.folder, self.run, self.chance = folder, folder / "run", chance
         self.links, self.commands = [], {}
-        for site in ("lead", "joiner"):
+        for site in ("lead", "remote"):
             replay, learner = folder / f"{site}-r", folder / f"{site}-l"
             self.commands[f"{site}-replay"] = ["apex-replay", "--listen", f"unix:{replay}"]
             own = ["--listen", f"unix:{learner}", "--replay", self.link(replay)]

@@ -9,7 +9,7 @@
 #include "model/model_file.h"
 #include "replay_server/group_replay.h"
 #include "rl/plan/plan_message.h"
-#include "tests/fuzz/engine.h"
+#include "tests/fuzz/target.h"
 
 namespace apex {
 namespace {
@@ -159,11 +159,11 @@ std::vector<FuzzTarget> FuzzTargets() {
   // Bytes that make a number huge, negative, infinite or not a number.
   const Strings words = {"\xff", "\x7f", "\x80\x7f", "\xc0\xff", "\xff\xff\xff\x7f", "\x01", "9"};
   return {{"model", ModelBody, {std::string(Unseal(kModel, file).value())}, words},
-          {"plan", PlanMessage, {TinyPlan().SerializeAsString()}, words, 4},
-          {"request", RequestMessage, {TinyRequest().SerializeAsString()}, words, 4},
-          {"block", BlockMessage, {TinyBlock().SerializeAsString()}, words, 2},
-          {"priorities", PrioritiesMessage, {TinyPriorities().SerializeAsString()}, words, 2},
-          {"result", ResultMessage, {result.SerializeAsString()}, words, 4}};
+          {"plan", PlanMessage, {TinyPlan().SerializeAsString()}, words},
+          {"request", RequestMessage, {TinyRequest().SerializeAsString()}, words},
+          {"block", BlockMessage, {TinyBlock().SerializeAsString()}, words},
+          {"priorities", PrioritiesMessage, {TinyPriorities().SerializeAsString()}, words},
+          {"result", ResultMessage, {result.SerializeAsString()}, words}};
 }
 
 }  // namespace apex

@@ -9,7 +9,7 @@
 #include "market/reader/layout/column_names.h"
 #include "market/reader/number_text.h"
 #include "market/reader/time_text.h"
-#include "tests/fuzz/engine.h"
+#include "tests/fuzz/target.h"
 
 namespace apex {
 namespace {
@@ -125,16 +125,14 @@ std::vector<FuzzTarget> FuzzTargets() {
       "permno,date,prc,ret,cfacpr\n1,202001,-10,C,2\n1,202002,5,0.01,1\n2,202003,5,-66,1\n",
       R"({"candles":[{"time":"2020-01-13","mid":{"o":1,"h":2,"l":1,"c":2}}],"n":[[1578873600,1]]})",
       "open,close\n20200113,1,2\n20200114,1,2\n"};
-  return {
-      {"number", Number, {"1010.25", "1,234,567.5", "(1.234,5 €)", "-$1.5e3K"}, number_words, 20},
-      {"date",
-       Date,
-       {"2020-01-31T09:30:15", "31.01.20 9:30:00.5 PM GMT-0500", "Fri, Jan 31st, 2020",
-        "20200131 093000", "2020年1月31日", "09-AM"},
-       date_words,
-       20},
-      {"name", Name, {"Adj Close", "<TICKVOL>", "4. close (USD)", "收盘Close"}, name_words, 2},
-      {"file", File, files, all_words}};
+  return {{"number", Number, {"1010.25", "1,234,567.5", "(1.234,5 €)", "-$1.5e3K"}, number_words},
+          {"date",
+           Date,
+           {"2020-01-31T09:30:15", "31.01.20 9:30:00.5 PM GMT-0500", "Fri, Jan 31st, 2020",
+            "20200131 093000", "2020年1月31日", "09-AM"},
+           date_words},
+          {"name", Name, {"Adj Close", "<TICKVOL>", "4. close (USD)", "收盘Close"}, name_words},
+          {"file", File, files, all_words}};
 }
 
 }  // namespace apex

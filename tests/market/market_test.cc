@@ -14,12 +14,10 @@ Bars Gapless(int count) {
 }
 
 std::optional<Fill> SettledFill(const Bars& bars, const Strings& assignments = {}) {
-  Settings settings = With(assignments);
-  Market market = Must(MakeMarket(bars, settings));
-  Universe universe{.markets = {market}, .calendar = market.bars, .left_out = {}};
-  SettleFill(universe, bars.all(), settings);
-  market = universe.markets[0];
-  return settings.market_fill;
+  const auto all = [](const Universe& universe) { return universe.calendar.all(); };
+  return Must(Universe::Make({bars}, With(assignments), {.dates_that_settle_the_fill = all}))
+      .settings()
+      .market_fill;
 }
 
 TEST(Fill, AvoidsOpensThatAreMissingOrRepeatACloseOvernight) {
@@ -39,14 +37,14 @@ TEST(Fill, TrustsAMarketThatNeverShutsAndAValueThatIsSet) {
 TEST(Fill, ByDefaultPassesOverASingleRepeatedOpen) {
   Settings settings;
   EXPECT_EQ(
-      Must(MakeMarket(WeekdayBars({100, 110, 120, 130}, {99, 100, 0, 125}), settings)).prices.entry,
+      Must(MarketOf(WeekdayBars({100, 110, 120, 130}, {99, 100, 0, 125}), settings)).prices.entry,
       std::vector<double>({99, 110, 120, 125}));
 }
 
 TEST(Tradable, RefusesOpensThatCannotBeHad) {
   const auto check = [](const Bars& bars, const Strings& assignments) {
     Settings settings = With(assignments);
-    return CheckTradable(Must(MakeMarket(bars, settings)), bars.all(), settings);
+    return CheckTradable(Must(MarketOf(bars, settings)), bars.all(), settings);
   };
   EXPECT_THAT(check(Gapless(300), {"market.style=intraday"}), IsBadInput("only repeat a close"));
   EXPECT_OK(check(Gapless(300), {"market.style=intraday", "market.fill=next_open"}));
@@ -63,10 +61,10 @@ TEST(Features, OnAPrefixEqualThoseOnTheWhole) {
   for (const char* style : {"market.style=swing", "market.style=intraday"}) {
     Settings settings = With({style, "features.hours=40", "features.days=20", "features.weeks=8",
                               "features.horizons=[30]"});
-    const Market whole = Must(MakeMarket(hours, settings));
+    const Market whole = Must(MarketOf(hours, settings));
     for (int day = 100; day < 120; ++day) {
       const int extra = settings.market_style == Style::kSwing ? day % 24 : 0;
-      const Market part = Must(MakeMarket(FirstBars(hours, 24 * day + extra), settings));
+      const Market part = Must(MarketOf(FirstBars(hours, 24 * day + extra), settings));
       const int last = part.bars.size() - 1;
       ASSERT_GE(last, part.features.first_row);
       EXPECT_EQ(RawAt(part, last), RawAt(whole, last)) << style << " " << day;
@@ -78,7 +76,7 @@ TEST(Features, ReturnsAreInTrailingVolatilities) {
   Settings settings =
       With({"features.window=2", "features.volatility_window=2", "features.horizons=[2]"});
   const Market market =
-      Must(MakeMarket(WeekdayBars({1, std::exp(0.03), std::exp(-0.01), std::exp(0.02)}), settings));
+      Must(MarketOf(WeekdayBars({1, std::exp(0.03), std::exp(-0.01), std::exp(0.02)}), settings));
   const float volatility = std::sqrt((9 + 16) / 2.0F);
   EXPECT_EQ(market.features.first_row, 3);
   EXPECT_THAT(RawAt(market, 3),
@@ -89,7 +87,7 @@ TEST(Features, ReturnsAreInTrailingVolatilities) {
 TEST(Features, AWeekIsSeenOnlyOnceFridayHasClosed) {
   Settings settings = With({"market.style=intraday", "features.window=0", "features.horizons=[]",
                             "features.days=1", "features.weeks=1"});
-  const Market market = Must(MakeMarket(
+  const Market market = Must(MarketOf(
       WeekdayBars({1, 1, 1, 1, 110, 1, 1, 1, 60, 150}, {100, 1, 1, 1, 55, 200, 1, 1, 40, 100}),
       settings));
   EXPECT_EQ(market.features.first_row, 4);
@@ -102,7 +100,7 @@ TEST(TradingDays, FollowTheDayStartAndTheStampsMeaning) {
   const Bars hours = Synthesize({.bars = 72, .interval = kHour}).bars;  // From 2000-01-01 00:00.
   const auto second_day = [&](const std::string& assignment) {
     Settings settings = With({"market.style=intraday", assignment});
-    const Bars days = Must(MakeMarket(hours, settings)).bars;
+    const Bars days = Must(MarketOf(hours, settings)).bars;
     const int row = days.RowAt(At("2000-01-02"));
     return std::pair(days.open[row], days.close[row]);
   };
@@ -162,7 +160,7 @@ TEST(Walks, TestSpansTileAndFollowTheirTraining) {
 
 TEST(WalkData, TakesTheTrainingMeanOffLevelsAlone) {
   Settings settings;
-  Market market = Must(MakeMarket(Synthesize({.bars = 7}).bars, settings));
+  Market market = Must(MarketOf(Synthesize({.bars = 7}).bars, settings));
   const std::vector<float> values = {0, 47, 53, 47, 53, 900, 900};
   market.features.columns = {{"level", 1, values, {}, 1, true}, {"change", 1, values, {}}};
   const Scaling scaling = FitWalkData(market, {{1, 5}}, settings).scaling;
@@ -175,7 +173,7 @@ TEST(WalkData, DoesNotChangeWithLaterBars) {
   Bars bars = Synthesize({.bars = 600}).bars;
   const auto fit = [&] {
     Settings settings = With({"features.weeks=2", "market.cost_bps=20"});
-    const WalkData data = FitWalkData(Must(MakeMarket(bars, settings)), {{200, 400}}, settings);
+    const WalkData data = FitWalkData(Must(MarketOf(bars, settings)), {{200, 400}}, settings);
     return std::tuple(data.scaling.scales, data.symbols.at(0).volatility, data.discount);
   };
   const auto before = fit();

@@ -17,7 +17,7 @@ Bars Series(const std::string& symbol, int first, int count, int hour = 0) {
 TEST(Universe, ADayIsOneDateAtWhateverHourItIsStamped) {
   Settings settings;
   const Universe universe =
-      Must(MakeUniverse({Series("A", 0, 200), Series("B", 150, 100, 16)}, settings));
+      Must(Universe::Make({Series("A", 0, 200), Series("B", 150, 100, 16)}, settings));
   EXPECT_EQ(universe.calendar.size(), 250);
   const Market& late = universe.markets[1];
   EXPECT_EQ(universe.RowsOn(late, {140, 160}, 0), Span(0, 10));
@@ -30,7 +30,7 @@ TEST(Universe, RefusesMixedFrequenciesAndASymbolGivenTwice) {
   Settings settings;
   Bars hours = Synthesize({.bars = 50, .interval = kHour}).bars;
   hours.symbol = "H";
-  EXPECT_THAT(MakeUniverse({Series("A", 0, 200), hours}, settings),
+  EXPECT_THAT(Universe::Make({Series("A", 0, 200), hours}, settings),
               IsBadInput("H has bars 1 hour apart, and A 1 day"));
   const Scratch scratch;
   const fs::path file = scratch.Write("ACME.csv", ToCsv(Synthesize({.bars = 9})));
@@ -41,18 +41,20 @@ TEST(Universe, EachSymbolHasItsOwnFill) {
   Settings settings;
   Bars stale = Series("B", 0, 200);
   std::fill_n(stale.open.begin(), 120, 0);
-  Universe universe = Must(MakeUniverse({Series("A", 0, 200), stale}, settings));
-  EXPECT_THAT(SettleFill(universe, {0, 150}, settings), HasSubstr("next_close for B"));
+  const auto early = [](const Universe&) { return Span{0, 150}; };
+  const Universe universe = Must(Universe::Make({Series("A", 0, 200), stale}, settings,
+                                                {.dates_that_settle_the_fill = early}));
+  EXPECT_THAT(universe.fill_note(), HasSubstr("next_close for B"));
   EXPECT_EQ(universe.markets[0].prices.entry, universe.markets[0].bars.open);
   EXPECT_EQ(universe.markets[1].prices.entry, universe.markets[1].bars.close);
-  EXPECT_EQ(settings.market_fill, std::nullopt);
+  EXPECT_EQ(universe.settings().market_fill, std::nullopt);
 }
 
 TEST(Plan, ShowsEachSymbolsOwnObservationsAndSurvivesTheWire) {
   Settings settings = With({"features.weeks=2"});
   const Universe universe =
-      Must(MakeUniverse({Series("A", 0, 400), Series("B", 100, 300)}, settings));
-  const Plan made = Must(MakePlan(universe, {{{80, 250}, {250, 300}, {300, 400}}}, settings));
+      Must(Universe::Make({Series("A", 0, 400), Series("B", 100, 300)}, settings));
+  const Plan made = Must(MakePlan(universe, {{{80, 250}, {250, 300}, {300, 400}}}));
   const Plan plan = Must(FromProto(ToProto(made)));
   ASSERT_EQ(plan.rows(), 300 + 200);
   const WalkData& data = plan.walks.at(0);

@@ -102,3 +102,11 @@ def test_half_a_trading_day_gets_no_advice(train, tmp_path):
     command = signal_command(hours[:-9], run / "model.apex", tmp_path)
     assert "unfinished" in refusal(*command)
     assert "the trading day after" in run_apex(*command, "--closed-early")
+
+
+def test_the_runs_own_settings_file_changes_no_signal(apex, train, tmp_path):
+    prices = tmp_path / "prices.csv"
+    apex("synth", "--bars", 900, "--out", prices)
+    run, _ = train(prices, "train.seed=7", "market.style=intraday")
+    command = ("signal", prices, "--model", run / "model.apex", "--json")
+    assert apex(*command, "--config", run / "settings.toml") == apex(*command)

@@ -75,11 +75,15 @@ Bars FirstBars(Bars bars, int count) {
   return bars;
 }
 
-Plan PlanFor(const Bars& bars, Settings settings) {
-  const Universe universe = Must(MakeUniverse({bars}, settings));
+absl::StatusOr<Market> MarketOf(const Bars& bars, const Settings& given) {
+  ABSL_ASSIGN_OR_RETURN(const Settings settings, ResolveSettings(bars, given));
+  return MakeMarket(bars, settings);
+}
+
+Plan PlanFor(const Bars& bars, const Settings& settings) {
+  const Universe universe = Must(Universe::Make({bars}, settings));
   const int end = universe.calendar.size();
-  return Must(
-      MakePlan(universe, {{{universe.FirstDate(), end}, {end, end}, {end, end}}}, settings));
+  return Must(MakePlan(universe, {{{universe.FirstDate(), end}, {end, end}, {end, end}}}));
 }
 
 }  // namespace apex

@@ -77,7 +77,10 @@ Bars FirstBars(Bars bars, int count);
 // As charting sites export them: each open is the middle of the bar before.
 Bars HeikinAshi(Bars bars);
 
+// Resolves the settings for `bars`, and makes their market.
+absl::StatusOr<Market> MarketOf(const Bars& bars, const Settings& given);
+
 // A plan with one walk that trains on all of `bars`.
-Plan PlanFor(const Bars& bars, Settings settings);
+Plan PlanFor(const Bars& bars, const Settings& settings);
 
 }  // namespace apex

@@ -13,7 +13,7 @@
 #include <cmath>
 
 #include "absl/time/time.h"
-#include "common/parallel.h"
+#include "market/parallel.h"
 #include "market/reader/formats/formats.h"
 #include "market/reader/time_text.h"
 #include "market/reader/zeros.h"

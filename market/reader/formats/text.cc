@@ -29,7 +29,8 @@ absl::StatusOr<std::vector<std::string_view>> FirstLines(std::string_view text) 
   return lines;
 }
 
-// Under column names, any number may be a time; elsewhere only an unmistakable one is.
+// In a table with column names any number may be a time. Without names, it must be unmistakably
+// one.
 bool HoldsData(const Row& row, bool under_names) {
   int times = 0;
   int values = 0;

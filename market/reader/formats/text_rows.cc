@@ -8,7 +8,7 @@
 #include <deque>
 
 #include "absl/synchronization/mutex.h"
-#include "common/parallel.h"
+#include "market/parallel.h"
 #include "market/reader/formats/formats.h"
 
 namespace apex {

@@ -31,7 +31,7 @@ TEST(Sharpe, MomentsOfACoinThatRarelyPays) {
 Measures MeasureTargets(const Bars& bars, const Strings& assignments,
                         const std::function<int(int)>& target) {
   Settings settings = With(assignments);
-  const Market market = Must(MakeMarket(bars, settings));
+  const Market market = Must(MarketOf(bars, settings));
   const Rules rules(settings);
   return Measure(RunBacktest({market.prices, rules}, bars.all(),
                              [&](int row, const Account&) { return target(row); }),
@@ -93,7 +93,7 @@ TEST(Measures, AtTheBreakEvenCostNothingIsLeft) {
 
 TEST(Baselines, IntradayBuyAndHoldRunsFromTheFirstOpenToTheLastClose) {
   Settings settings = With({"market.style=intraday", "market.point_value=50", "market.cost_bps=0"});
-  const Market market = Must(MakeMarket(WeekdayBars({101, 106, 111}, {100, 105, 110}), settings));
+  const Market market = Must(MarketOf(WeekdayBars({101, 106, 111}, {100, 105, 110}), settings));
   const Track held = BuyAndHold(market.prices, Rules(settings), {0, 3});
   EXPECT_THAT(held.equity, testing::ElementsAre(1'000'050, 1'000'300, 1'000'550));
   EXPECT_THAT(held.position, testing::ElementsAre(1, 1, 1));
@@ -104,7 +104,7 @@ TEST(Baselines, MovingAverageFollowsTheTrend) {
   std::vector<double> closes(60, 100);
   closes.insert(closes.end(), {101, 102, 99});
   Settings settings;
-  const Market market = Must(MakeMarket(WeekdayBars(closes), settings));
+  const Market market = Must(MarketOf(WeekdayBars(closes), settings));
   EXPECT_THAT(MovingAverage(market.prices, Rules(settings), {59, 63}).target,
               testing::ElementsAre(0, 1, 1, 0));
 }

@@ -19,28 +19,26 @@ Ballot BallotOf(int longs, int shorts, int voters) {
 TEST(Voting, ASideNeedsMoreThanTheThresholdOrEveryVoter) {
   for (int percent = 50; percent < 100; ++percent) {
     const VotingRule rule{Kind::kFull, percent / 100.0};
-    EXPECT_EQ(Decide(Style::kIntraday, rule, BallotOf(percent, 0, 100), 0), 0);
-    EXPECT_EQ(Decide(Style::kIntraday, rule, BallotOf(0, percent + 1, 100), 0), -1);
+    EXPECT_EQ(Decide(rule, BallotOf(percent, 0, 100), 0), 0);
+    EXPECT_EQ(Decide(rule, BallotOf(0, percent + 1, 100), 0), -1);
   }
-  EXPECT_EQ(Decide(Style::kIntraday, {Kind::kFull, 1}, BallotOf(99, 0, 100), 0), 0);
-  EXPECT_EQ(Decide(Style::kIntraday, {Kind::kFull, 1}, BallotOf(100, 0, 100), 0), 1);
-  EXPECT_EQ(Decide(Style::kIntraday, {Kind::kFull, 1}, {}, 0), 0);
+  EXPECT_EQ(Decide({Kind::kFull, 1}, BallotOf(99, 0, 100), 0), 0);
+  EXPECT_EQ(Decide({Kind::kFull, 1}, BallotOf(100, 0, 100), 0), 1);
+  EXPECT_EQ(Decide({Kind::kFull, 1}, {}, 0), 0);
 }
 
 TEST(Voting, InAConflictLongPlusShortStaysOut) {
   const Ballot ballot{{}, {0, 0, 10}, {9, 0, 10}, {0, 8, 10}};
-  EXPECT_EQ(Decide(Style::kIntraday, {Kind::kOnlyLong, 0.7}, ballot, 0), 1);
-  EXPECT_EQ(Decide(Style::kIntraday, {Kind::kOnlyShort, 0.7}, ballot, 0), -1);
-  EXPECT_EQ(Decide(Style::kIntraday, {Kind::kLongShort, 0.7}, ballot, 0), 0);
-  EXPECT_EQ(Decide(Style::kIntraday, {Kind::kLongShort, 0.8}, ballot, 0), 1);
+  EXPECT_EQ(Decide({Kind::kOnlyLong, 0.7}, ballot, 0), 1);
+  EXPECT_EQ(Decide({Kind::kOnlyShort, 0.7}, ballot, 0), -1);
+  EXPECT_EQ(Decide({Kind::kLongShort, 0.7}, ballot, 0), 0);
+  EXPECT_EQ(Decide({Kind::kLongShort, 0.8}, ballot, 0), 1);
 }
 
 TEST(Voting, ASwingPositionStaysUnlessAChangeCarries) {
   for (int longs = 0; longs <= 8; ++longs) {
-    EXPECT_EQ(Decide(Style::kSwing, {Kind::kFull, 0.7}, BallotOf(longs, 0, 8), 0),
-              longs >= 6 ? 1 : 0);
-    EXPECT_EQ(Decide(Style::kSwing, {Kind::kFull, 0.7}, BallotOf(longs, 0, 8), 1),
-              longs <= 2 ? 0 : 1);
+    EXPECT_EQ(Decide({Kind::kFull, 0.7}, BallotOf(longs, 0, 8), 0), longs >= 6 ? 1 : 0);
+    EXPECT_EQ(Decide({Kind::kFull, 0.7}, BallotOf(longs, 0, 8), 1), longs <= 2 ? 0 : 1);
   }
 }
 
@@ -58,9 +56,9 @@ Panel Stubborn(const Settings& settings, int inputs, Side side, const Ints& seat
 
 TEST(NetworkVotes, FullVotersArePairsOrThreeActionAgents) {
   Settings settings = With({"market.style=intraday"});
-  const Market market = Must(MakeMarket(Synthesize({.bars = 300}).bars, settings));
+  const Market market = Must(MarketOf(Synthesize({.bars = 300}).bars, settings));
   const int width = market.features.Width();
-  Ensemble ensemble{FitCourse(market, {{150, 250}}, settings).scaling,
+  Ensemble ensemble{FitWalkData(market, {{150, 250}}, settings).scaling,
                     6,
                     {Stubborn(settings, width, Side::kLong, {0, 1, 2, 3, 4}, {1, 1, 0, 0, 1}),
                      Stubborn(settings, width, Side::kShort, {0, 1, 2, 3, 5}, {0, 1, 1, 0, 1})}};
@@ -79,10 +77,10 @@ TEST(NetworkVotes, FullVotersArePairsOrThreeActionAgents) {
 
 TEST(NetworkVotes, ChunksGiveWhatOneRowAtATimeGives) {
   Settings settings = With({"features.open_profit=true", "network.hidden=[8]"});
-  const Market market = Must(MakeMarket(Synthesize({.bars = 900}).bars, settings));
+  const Market market = Must(MarketOf(Synthesize({.bars = 900}).bars, settings));
   const NetworkShape shape = ShapeOf(settings, market.features.Width(), Side::kSwing);
   Ensemble ensemble{
-      FitCourse(market, {{150, 300}}, settings).scaling, 1, {{Side::kSwing, {0}, {}}}};
+      FitWalkData(market, {{150, 300}}, settings).scaling, 1, {{Side::kSwing, {0}, {}}}};
   ensemble.scaling.scales.back() *= 30;
   Random random(Purpose::kWeights, {2});
   std::generate_n(std::back_inserter(ensemble.panels[0].weights), shape.Size(),
@@ -113,9 +111,9 @@ TEST(NetworkVotes, EvaluatingAheadChangesNoBallot) {
   for (const auto& [style, side] :
        {std::pair{"market.style=swing", Side::kSwing}, {"market.style=intraday", Side::kBoth}}) {
     Settings settings = With({style, "network.hidden=[8]"});
-    const Market market = Must(MakeMarket(Synthesize({.bars = 5000}).bars, settings));
+    const Market market = Must(MarketOf(Synthesize({.bars = 5000}).bars, settings));
     Ensemble ensemble{
-        FitCourse(market, {{150, 300}}, settings).scaling, 3, {{side, {0, 1, 2}, {}}}};
+        FitWalkData(market, {{150, 300}}, settings).scaling, 3, {{side, {0, 1, 2}, {}}}};
     Random random(Purpose::kWeights, {2});
     std::generate_n(std::back_inserter(ensemble.panels[0].weights),
                     3 * ShapeOf(settings, market.features.Width(), side).Size(),
@@ -123,8 +121,8 @@ TEST(NetworkVotes, EvaluatingAheadChangesNoBallot) {
     const Rules rules(settings);
     const Simulator simulator(market.prices, rules);
     const Span rows{300, 5000};
-    NetworkVotes lazy(market, settings, ensemble, DecisionRows(rows, rules.style));
-    NetworkVotes ahead(market, settings, ensemble, DecisionRows(rows, rules.style));
+    NetworkVotes lazy(market, settings, ensemble, rules.actions.DecisionRows(rows));
+    NetworkVotes ahead(market, settings, ensemble, rules.actions.DecisionRows(rows));
     ahead.EvaluateAhead();
     const Track track = RunBacktest(simulator, rows, [&](int row, const Account& account) {
       EXPECT_TRUE(
@@ -150,7 +148,7 @@ TEST(RuleChooser, TakesTheThresholdThatValidationClearlyFavours) {
   const SynthMarket synth = Synthesize({.bars = 3000});
   const auto choose = [&](const std::string& assignment) {
     Settings settings = With({"market.style=intraday", assignment});
-    const Market market = Must(MakeMarket(synth.bars, settings));
+    const Market market = Must(MarketOf(synth.bars, settings));
     const Rules rules(settings);
     Scripted overeager([&](int row) { return synth.best[row] == 1 ? 9 : 7; });
     std::vector<int> dates(2999);
@@ -170,7 +168,7 @@ TEST(RuleChooser, TakesNoMoreEvidenceFromDatesThatWalksShare) {
   std::vector<int> dates(299);
   std::iota(dates.begin(), dates.end(), 0);
   for (int seed = 0; seed < 20; ++seed) {
-    const Market market = Must(MakeMarket(
+    const Market market = Must(MarketOf(
         Synthesize({.pattern = Pattern::kNone, .bars = 300, .seed = seed}).bars, settings));
     Scripted voters([](int row) { return 6 + row % 5; });
     RuleChooser chooser(settings);
@@ -185,7 +183,7 @@ TEST(RuleChooser, TakesNoMoreEvidenceFromDatesThatWalksShare) {
 
 TEST(OutOfSample, CarriesASwingPositionFromWalkToWalk) {
   Settings settings;
-  const Market market = Must(MakeMarket(Synthesize({.bars = 30}).bars, settings));
+  const Market market = Must(MarketOf(Synthesize({.bars = 30}).bars, settings));
   OutOfSample test(market, settings, {10, 30}, 0);
   Scripted keen([](int) { return 10; });
   Scripted undecided([](int) { return 5; });
@@ -199,7 +197,7 @@ TEST(OutOfSample, CarriesASwingPositionFromWalkToWalk) {
 
 TEST(VotesFile, ARowIsTradedOnItsOwnDayAndFaultsAreNamed) {
   Settings settings = With({"market.style=intraday", "data.date_format=%Y%m%d"});
-  const Market market = Must(MakeMarket(WeekdayBars(std::vector<double>(12, 100)), settings));
+  const Market market = Must(MarketOf(WeekdayBars(std::vector<double>(12, 100)), settings));
   const Scratch scratch;
   const auto read = [&](const std::string& rows) {
     return FileVotes::Read(scratch.Write("v.csv", "Date,a,b,c\n" + rows), market.bars, settings);

@@ -43,10 +43,9 @@ struct Outcome {
 Outcome Try(std::vector<Bars> series, const Rule& rule, const Strings& assignments = {}) {
   for (size_t i = 0; i < series.size(); ++i) series[i].symbol = absl::StrCat("S", i);
   Settings settings = With(assignments);
-  DropFeatures(settings);
-  const Universe universe = Must(MakeUniverse(std::move(series), settings));
+  const Universe universe = Must(Universe::Make(std::move(series), settings, {.features = false}));
   const Span dates{kHistory, universe.calendar.size()};
-  const Portfolio portfolio = Must(Portfolio::Make(universe, dates, settings, false));
+  const Portfolio portfolio = Must(Portfolio::Make(universe, dates));
   const Rules rules(portfolio.sleeve_settings);
   std::deque<Track> tracks;
   Tracks strategy;

@@ -20,7 +20,7 @@ struct Judged {
 Judged JudgeTargets(const Bars& bars, const std::function<int(int)>& target,
                     const Strings& assignments = {}, const Circumstances& circumstances = {}) {
   Settings settings = With(assignments);
-  const Market market = Must(MakeMarket(bars, settings));
+  const Market market = Must(MarketOf(bars, settings));
   const Rules rules(settings);
   const Span span{30, bars.size()};
   const Track track = RunBacktest({market.prices, rules}, span,
@@ -71,7 +71,7 @@ TEST(Verdict, SeldomSeesAnEdgeInSymbolsThatMoveTogether) {
                               .volatility = 0.003})
                       .bars;
       for (int row = 0; row < bars.size(); ++row) bars.close[row] *= common.close[row];
-      const Market& market = markets.emplace_back(Must(MakeMarket(bars, settings)));
+      const Market& market = markets.emplace_back(Must(MarketOf(bars, settings)));
       tracks.push_back(RunBacktest({market.prices, rules}, span, [&](int row, const Account&) {
         return bars.close[row] > bars.close[row - 1 - seed % 7] ? 1 : 0;
       }));
@@ -160,9 +160,8 @@ TEST(RandomBaseline, HasTheStrategysExposureAndTrades) {
   const Track track =
       JudgeTargets(market.bars, [&](int row) { return row < 790 ? market.best[row] : 0; }).track;
   Settings settings;
-  const Universe universe = Must(MakeUniverse({market.bars}, settings));
-  const Track random =
-      RandomBaseline(Must(Portfolio::Make(universe, track.span, settings, false)), {&track}).at(0);
+  const Universe universe = Must(Universe::Make({market.bars}, settings, {.features = false}));
+  const Track random = RandomBaseline(Must(Portfolio::Make(universe, track.span)), {&track}).at(0);
   EXPECT_EQ(random.trades.size(), track.trades.size());
   EXPECT_NEAR(std::ranges::count(random.position, 1), std::ranges::count(track.position, 1), 1);
   EXPECT_LT(random.equity.back(), track.equity.back());

@@ -4,7 +4,6 @@
 
 #include "actor/block_maker.h"
 #include "common/storage/packed.h"
-#include "learner/service/work_board.h"
 #include "learner/update/target_table.h"
 #include "model/ensemble.h"
 #include "replay_server/group_replay.h"
@@ -190,10 +189,9 @@ TEST(TargetTable, ChangesNoWeight) {
   for (const char* tau : {"train.target_tau=1", "train.target_tau=0.3"}) {
     Settings settings = With({tau, "ensemble.seeds=1", "train.updates=30", "train.round_updates=4",
                               "train.batch_size=200", "train.target_period=7"});
-    const Universe universe = Must(MakeUniverse({Synthesize({.bars = 400}).bars}, settings));
+    const Universe universe = Must(Universe::Make({Synthesize({.bars = 400}).bars}, settings));
     const Plan plan = Must(MakePlan(
-        universe, {{{100, 230}, {230, 230}, {230, 230}}, {{130, 400}, {400, 400}, {400, 400}}},
-        settings));
+        universe, {{{100, 230}, {230, 230}, {230, 230}}, {{130, 400}, {400, 400}, {400, 400}}}));
     ASSERT_TRUE(TargetTable::Pays(plan));
     ASSERT_EQ(plan.groups[0].size(), 2);
     GroupTrainer with(plan, plan.groups[0], NoPreference);
@@ -241,22 +239,6 @@ TEST(Snapshots, TheBestOnValidationIsKeptOrAllAre) {
       EndEpoch({0, score}, std::array{score}, keep, trained);
     EXPECT_EQ(trained.snapshots, expected);
   }
-}
-
-TEST(WorkBoard, ASlotsNextHolderRepeatsWhatIsNotRetired) {
-  WorkBoard board(2);
-  board.Post({0, 0, 0, nullptr, {}}, 0, 3);
-  board.Post({0, 0, 1, nullptr, {}}, 3, 5);
-  ASSERT_EQ(board.Lease(), 0);
-  EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(0, 2));
-  EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(4));
-  EXPECT_FALSE(board.HasOrder(0));
-  board.Retire(0, 0);
-  board.Release(0);
-  ASSERT_EQ(board.Lease(), 0);
-  EXPECT_THAT(board.Next(0).blocks, testing::ElementsAre(4));
-  EXPECT_EQ(board.Lease(), 1);
-  EXPECT_EQ(board.FreeSlots(), 0);
 }
 
 }  // namespace

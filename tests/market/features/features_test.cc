@@ -1,14 +1,24 @@
 #include "market/features/features.h"
 
+#include <ta-lib/ta_libc.h>
+
 #include <cmath>
 #include <map>
 
-#include "market/features/ta_function.h"
 #include "market/market.h"
 #include "tests/support/fixtures.h"
 
 namespace apex {
 namespace {
+
+Strings TaFunctionNames() {
+  Strings names;
+  const auto append = [](const TA_FuncInfo* info, void* list) {
+    static_cast<Strings*>(list)->emplace_back(info->name);
+  };
+  TA_ForEachFunc(append, &names);
+  return names;
+}
 
 using testing::ElementsAre;
 using testing::FloatNear;
@@ -19,7 +29,7 @@ absl::StatusOr<FeatureTable> Table(const Bars& bars, Strings assignments) {
   assignments.insert(assignments.begin(), {"features.window=0", "features.horizons=[]",
                                            "features.days=0", "features.hours=0"});
   Settings settings = With(assignments);
-  ABSL_ASSIGN_OR_RETURN(Market market, MakeMarket(bars, settings));
+  ABSL_ASSIGN_OR_RETURN(Market market, MarketOf(bars, settings));
   return market.features;
 }
 
@@ -191,9 +201,9 @@ TEST(Features, RefusalsNameTheCause) {
       {"indicators=MAXINDEX", "the row at which a file starts"}};
   for (const auto& [assignment, cause] : causes) {
     Settings settings = With({"features." + assignment});
-    EXPECT_THAT(MakeMarket(bars, settings), IsBadInput(cause));
-    DropFeatures(settings);
-    EXPECT_OK(MakeMarket(bars, settings).status());
+    EXPECT_THAT(MarketOf(bars, settings), IsBadInput(cause));
+    settings = WithoutFeatures(settings);
+    EXPECT_OK(MarketOf(bars, settings).status());
   }
 }
 

@@ -39,7 +39,7 @@ class Kitchen {
     for (int row = 0; row < bars.size(); ++row) values.push_back(recipe(row));
     assignments.emplace_back("features.columns=Mine");
     Settings settings = With(assignments);
-    return MakeMarket(bars, settings).status();
+    return MarketOf(bars, settings).status();
   }
 
  private:

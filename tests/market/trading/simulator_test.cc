@@ -10,7 +10,7 @@ namespace {
 
 struct Desk {
   Desk(const Bars& bars, const Strings& assignments)
-      : settings(With(assignments)), market(Must(MakeMarket(bars, settings))), rules(settings) {}
+      : settings(With(assignments)), market(Must(MarketOf(bars, settings))), rules(settings) {}
 
   Settings settings;
   Market market;

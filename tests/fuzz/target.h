@@ -1,5 +1,4 @@
-// A small coverage-guided fuzzer. It mutates a target's seeds, and keeps each input that reaches
-// new code. The same --seed and --runs try the same inputs.
+// What a fuzzer gives libFuzzer to work on.
 #pragma once
 
 #include <string>
@@ -16,7 +15,6 @@ struct FuzzTarget {
 
   std::vector<std::string> seeds;  // At least one.
   std::vector<std::string> words;  // Spliced into inputs.
-  int weight = 1;                  // A cheap target gets this many inputs for each of --runs.
 };
 
 // Each fuzzer defines this.

@@ -1,0 +1,50 @@
+#include "common/settings/options.h"
+
+#include "common/storage/files.h"
+
+namespace apex {
+
+void SettingsOptions::AddTo(CLI::App& command) {
+  command.add_option("--config", config_, "Settings in TOML; see `apex settings`")
+      ->type_name("FILE");
+  command
+      .add_option_function<std::string>(
+          "--set", [this](const std::string& text) { assignments_.push_back(text); },
+          "One setting; may be repeated")
+      ->type_name("SECTION.KEY=VALUE")
+      ->trigger_on_parse();
+}
+
+void SettingsOptions::AddFlag(CLI::App& command, const std::string& flag,
+                              const std::string& setting, const std::string& type,
+                              const std::string& help) {
+  const auto record = [this, setting](const std::string& value) {
+    flags_.push_back(setting + "=" + value);
+  };
+  command.add_option_function<std::string>(flag, record, help)->type_name(type);
+}
+
+void SettingsOptions::AddTrainingFlags(CLI::App& command) {
+  AddFlag(command, "--train", "split.train", "A:B", "Dates to train on, validation included");
+  AddFlag(command, "--test", "split.test", "C:D", "Dates to test on");
+  command.add_flag_callback(
+      "--refit", [this] { flags_.emplace_back("train.refit=true"); },
+      "Also train through the file's last bar, into refit.apex");
+  AddFlag(command, "--seed", "train.seed", "N", "Decides every random number");
+}
+
+absl::StatusOr<Settings> SettingsOptions::Load(Settings base) const {
+  if (!config_.empty()) {
+    ABSL_ASSIGN_OR_RETURN(const std::string toml, ReadFile(config_, size_t{1} << 20));
+    ABSL_RETURN_IF_ERROR(ApplyToml(toml, config_, base));
+  }
+  for (const auto* list : {&assignments_, &flags_}) {
+    for (const std::string& assignment : *list) {
+      ABSL_RETURN_IF_ERROR(ApplyAssignment(assignment, base));
+    }
+  }
+  ABSL_RETURN_IF_ERROR(CheckSettings(base));
+  return base;
+}
+
+}  // namespace apex
