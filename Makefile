@@ -32,8 +32,8 @@ format: .env-build/installed .env-checks/installed
 	git ls-files -co --exclude-standard '*.cc' '*.h' '*.proto' | xargs clang-format -i
 	.env-checks/bin/ruff format
 
-quality: all .env-checks/installed
-	$(PYTHON) benchmarks/quality.py $(if $(SP500),--sp500 "$(SP500)")
+quality: all .env-quality/installed
+	.env-quality/bin/python benchmarks/quality.py $(if $(SP500),--sp500 "$(SP500)")
 
 calibration: all .env-checks/installed
 	$(PYTHON) benchmarks/calibration.py
@@ -77,7 +77,8 @@ clean:
 .env-build/installed: $(ENVIRONMENT)
 .env-checks/installed: tests/environment.yml
 .env-peers/installed: benchmarks/environment.yml
-.env-build/installed .env-checks/installed .env-peers/installed:
+.env-quality/installed: benchmarks/quality-environment.yml
+.env-build/installed .env-checks/installed .env-peers/installed .env-quality/installed:
 	tools/make-env "$(CURDIR)/$(@D)" $^
 	touch $@
 

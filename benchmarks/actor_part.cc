@@ -1,4 +1,4 @@
-// One actor on the small workload, from an order to packed blocks, beside its forward pass alone.
+// One actor on the small workload, from an request to packed blocks, beside its forward pass alone.
 #include <benchmark/benchmark.h>
 
 #include "actor/player.h"
@@ -10,7 +10,7 @@ namespace apex {
 namespace {
 
 Plan SmallPlan(int64_t agents) {
-  Settings settings;
+  Settings settings = PlainDefaults();
   settings.features_window = 31;
   settings.features_horizons = {};
   settings.ensemble_seeds = static_cast<int>(agents);
@@ -30,14 +30,14 @@ void Actor(benchmark::State& state) {
   for (const Agent& agent : plan.groups[0]) {
     AppendInitialWeights(ShapeIn(plan), Random(Purpose::kWeights, {agent.number}), weights);
   }
-  proto::Order order;
-  order.set_weights(Pack(weights));
-  order.add_blocks(0);
+  proto::BlockRequest request;
+  request.set_weights(Pack(weights));
+  request.add_blocks(0);
   Player player(plan, 0);
   int64_t transitions = 0;
   while (state.KeepRunning()) {
-    order.set_blocks(0, order.blocks(0) + 1);
-    const absl::Status status = player.Play(order, [&](const proto::Block& block) {
+    request.set_blocks(0, request.blocks(0) + 1);
+    const absl::Status status = player.Play(request, [&](const proto::Block& block) {
       transitions += block.report().transitions();
       return !block.SerializeAsString().empty();
     });

@@ -22,7 +22,7 @@ def lead_cost(folder: Path, settings: list[str], checkpoint_every: float) -> tup
 
     lead_at, learner_at, replay_at, nowhere = (f"unix:{folder}/{name}" for name in "abcd")
     run = Path(tempfile.mkdtemp(dir=folder)) / "run"
-    options = [f"--set={each}" for each in ["train.actors=1", *settings]]
+    options = [f"--set={each}" for each in ["train.method=plain", "train.actors=1", *settings]]
     # With no replay server of its own, the lead takes no group.
     options += ["--listen", lead_at, "--replay", nowhere, "--patience=3600", "--linger=1"]
     options += [f"--checkpoint-every={checkpoint_every}", "--metrics", METRICS]

@@ -1,119 +1,72 @@
-"""Scores what the agents learn on markets whose best rule is known; see docs/learning.md."""
+"""Scores what the agents learn, beside a lasso and LightGBM; see docs/learning.md."""
 
 import argparse
-import csv
 import math
 import statistics
 import tempfile
-from dataclasses import dataclass
-from itertools import pairwise
+from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
+from agents import agent_positions, read_rows
+from forecasters import peer_positions
 from product import apex, summary
-
-TEST_BARS = 5000
-
-
-@dataclass(frozen=True)
-class Task:
-    pattern: str
-    training_bars: int
-    goal: float
-    cost_bps: float = 2
-    noise: str = "normal"
+from tasks import TASKS, Task, profit, score, simulate
 
 
-TASKS = {
-    "linear": Task("linear", 5000, 0.90),
-    "nonlinear": Task("nonlinear", 20_000, 0.70),
-    "slow": Task("slow", 20_000, 0.60, cost_bps=20),
-    "lag": Task("lag", 5000, 0.60),
-    "skewed": Task("none", 5000, math.nan, noise="skewed"),
-}
-
-
-def log_return(closes: list[float], positions: list[int], cost_bps: float) -> float:
-    """Of holding positions[t] from close t to close t + 1, worked out apart from the product."""
-    held = [0, *positions[:-1], 0]
-    changes = sum(a != b for a, b in pairwise(held))
-    gross = sum(p * math.log(b / a) for p, (a, b) in zip(positions, pairwise(closes), strict=False))
-    return gross - changes * cost_bps / 1e4
-
-
-def read_rows(prices: Path) -> list[dict[str, str]]:
-    with prices.open(newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def synthetic(task: Task, seed: int, settings: list[str], folder: Path) -> tuple[float, float]:
-    """The score, or the exposure where there is nothing to learn; and the seconds taken."""
-    prices, run = folder / "prices.csv", folder / "run"
-    bars = task.training_bars + TEST_BARS
-    market = ("--pattern", task.pattern, "--noise", task.noise, "--bars", bars, "--seed", seed)
-    apex("synth", *market, "--out", prices)
-    test = read_rows(prices)[-TEST_BARS:]
-    rules = ["market.fill=next_open", f"market.cost_bps={task.cost_bps}"]
-    span = ("--test", test[0]["Date"] + ":", "--seed", seed)
-    seconds = apex("train", prices, "--out", run, *span, settings=rules + settings)
-    strategy = summary(run)["test"]["strategy"]
-    if task.pattern == "none":
-        return strategy["exposure"], seconds
-    closes, best = [float(row["Close"]) for row in test], [int(row["Best"]) for row in test]
-    return math.log1p(strategy["total_return"]) / log_return(closes, best, task.cost_bps), seconds
-
-
-def real(
-    prices: Path, years: list[int], seed: int, settings: list[str], folder: Path
-) -> tuple[float, float]:
-    """Against going long after every rise, with fills at the close."""
-    first, split, last = years
-    spans = ("--train", f"{first}:{split - 1}", "--test", f"{split}:{last}", "--seed", seed)
-    seconds = apex(
-        "train", prices, "--out", folder, *spans, settings=["market.fill=close", *settings]
+def made_up(task: Task, seed: int, arguments: argparse.Namespace, folder: Path) -> dict[str, float]:
+    market, intraday = simulate(task, seed), arguments.style == "intraday"
+    settings = [f"market.style={arguments.style}", *arguments.set]
+    targets, seconds = agent_positions(task, market, settings, folder)
+    positions = {"apex": targets} | (
+        {} if arguments.no_peers else peer_positions(task, market, intraday)
     )
-    rows = read_rows(prices)
+    scores = {name: score(task, market, held, intraday) for name, held in positions.items()}
+    return scores | {"seconds": seconds}
+
+
+def real(seed: int, arguments: argparse.Namespace, folder: Path) -> dict[str, float]:
+    """The realized log return, over that of going long after every rise. Fills are at the close."""
+    first, split, last = arguments.years
+    spans = ("--train", f"{first}:{split - 1}", "--test", f"{split}:{last}", "--seed", seed)
+    settings = ["market.fill=close", *arguments.set]
+    seconds = apex("train", arguments.sp500, "--out", folder / "run", *spans, settings=settings)
+    rows = read_rows(arguments.sp500)
     test = [i for i, row in enumerate(rows) if split <= int(row["Date"][:4]) <= last]
-    closes = [float(row["Close"]) for row in rows[test[0] - 1 : test[-1] + 1]]
-    rose = [int(b > a) for a, b in pairwise(closes)]
-    earned = math.log1p(summary(folder)["test"]["strategy"]["total_return"])
-    return earned / log_return(closes[1:], rose, 2), seconds
+    returns = np.diff(np.log([float(row["Close"]) for row in rows[test[0] - 1 : test[-1] + 1]]))
+    reference = profit(1.0 * (returns[:-1] > 0), returns[1:], 2e-4, intraday=False)
+    earned = math.log1p(summary(folder / "run")["test"]["strategy"]["total_return"])
+    return {"apex": earned / reference, "seconds": seconds}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", nargs="+", default=[*TASKS, "real"], choices=[*TASKS, "real"])
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3, 4, 5])
+    parser.add_argument("--style", default="swing", choices=["swing", "intraday"])
     parser.add_argument("--set", action="append", default=[], metavar="SECTION.KEY=VALUE")
+    parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--sp500", type=Path, help="daily ^GSPC from Yahoo, for the real task")
     parser.add_argument("--years", nargs=3, type=int, default=[1950, 1970, 1984])
     arguments = parser.parse_args()
 
-    print(f"{'Task':<10} {'Score':>6} {'Goal':>5} {'Seconds':>8}  Each seed")
     for name in arguments.tasks:
         if name == "real" and not arguments.sp500:
             print("real       skipped: it needs the S&P 500 since 1950 (make quality SP500=FILE)")
             continue
-        results = []
+        results = defaultdict(list)
         for seed in arguments.seeds:
-            with tempfile.TemporaryDirectory() as parent:
-                folder = Path(parent) / "task"
-                folder.mkdir()
-                if name == "real":
-                    results.append(
-                        real(arguments.sp500, arguments.years, seed, arguments.set, folder)
-                    )
-                else:
-                    results.append(synthetic(TASKS[name], seed, arguments.set, folder))
-        scores, seconds = zip(*results, strict=True)
-        goal = TASKS[name].goal if name in TASKS else 0.85
-        print(
-            f"{name:<10} {statistics.mean(scores):6.2f}",
-            " " * 5 if math.isnan(goal) else f"{goal:5.2f}",
-            f"{statistics.mean(seconds):8.1f} ",
-            *(f"{score:.2f}" for score in scores),
-            *(["(the share of bars spent long)"] if math.isnan(goal) else []),
-            flush=True,
-        )
+            with tempfile.TemporaryDirectory() as path:
+                folder = Path(path)
+                row = (
+                    real(seed, arguments, folder)
+                    if name == "real"
+                    else made_up(TASKS[name], seed, arguments, folder)
+                )
+            for key, value in row.items():
+                results[key].append(value)
+        means = (f"{key} {statistics.mean(values):5.2f} " for key, values in results.items())
+        print(f"{name:<10}", *means, f"lowest apex {min(results['apex']):5.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ std::string RandomErrors(int64_t count) {
 }
 
 void ReplayOverGrpc(benchmark::State& state) {
-  Settings settings;
+  Settings settings = PlainDefaults();
   settings.replay_capacity = kCapacity;
   settings.train_batch_size = 512;
   settings.train_updates = 1'000'000'000;

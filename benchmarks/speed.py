@@ -9,8 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from agents import agent_positions
 from product import ROOT, apex, summary
-from quality import TASKS, synthetic
+from tasks import TASKS, score, simulate
 from workloads import BARS, WORKLOADS, Workload
 
 RUN_SECONDS = 17
@@ -68,14 +69,16 @@ def seconds_to_first_update() -> float:
 
 def seconds_to_score(goal: float) -> float:
     """Of the shortest run, doubling the updates, whose mean score on the linear task reaches it."""
+    task = TASKS["linear"]
     for updates in (250 * 2**doublings for doublings in range(7)):
         results = []
         for seed in (1, 2, 3):
             with tempfile.TemporaryDirectory() as folder:
-                brief = [f"train.updates={updates}"]
-                results.append(synthetic(TASKS["linear"], seed, brief, Path(folder)))
-        score, seconds = map(statistics.mean, zip(*results, strict=True))
-        if score >= goal:
+                market, brief = simulate(task, seed), [f"train.updates={updates}"]
+                targets, taken = agent_positions(task, market, brief, Path(folder))
+                results.append((score(task, market, targets, intraday=False), taken))
+        mean, seconds = map(statistics.mean, zip(*results, strict=True))
+        if mean >= goal:
             return float(seconds)
     return math.inf
 

@@ -26,7 +26,7 @@ def main() -> None:
                 minutes = ["--minutes", 1, "--volatility", 0.001] if bars > 10**6 else []
                 apex("synth", "--bars", bars, *minutes, "--out", prices)
             run, model = out / "run", ["--model", out / "run" / "model.apex"]
-            brief = ["train.updates=1000", "market.cost_bps=0.2"]
+            brief = ["train.method=plain", "train.updates=1000", "market.cost_bps=0.2"]
             seconds = [
                 apex("train", prices, "--out", run, settings=brief + settings),
                 apex("backtest", prices, *model, "--out", out / "test"),

@@ -30,6 +30,7 @@ class Workload:
 
     def settings(self, open_profit: bool = False) -> list[str]:
         return [
+            "train.method=plain",
             f"features.open_profit={str(open_profit).lower()}",
             f"features.window={self.inputs - 1 - open_profit}",
             "features.horizons=[]",

@@ -8,8 +8,8 @@ namespace apex {
 namespace {
 
 constexpr auto kBuiltIn =
-    Names("market.style", "features", "network", "train.updates", "train.epochs", "ensemble.seeds",
-          "ensemble.snapshots", "ensemble.full");
+    Names("market.style", "features", "network", "train.method", "train.updates", "train.epochs",
+          "ensemble.seeds", "ensemble.snapshots", "ensemble.full");
 
 // An `auto` stands for the value that the model resolved it to. The run's own settings.toml then
 // gives the model's own fill and voting rule.

@@ -39,6 +39,7 @@ absl::StatusOr<Settings> ResolveSettings(const Bars& file, Settings settings) {
   ABSL_ASSIGN_OR_RETURN(const TradingClock clock, TradingClock::Make(settings, file));
   const bool hourly = intraday && clock.interval() <= kHour;
   settings.features_hours = settings.features_hours.value_or(hourly ? 8 : 0);
+  settings.train_method = UsesRecipes(settings) ? Method::kRecipes : Method::kPlain;
   settings.features_days = settings.features_days.value_or(intraday ? 5 : 0);
   return settings;
 }

@@ -29,7 +29,8 @@ struct Market : MarketTable {
   }
 };
 
-// Gives data.day_start, features.hours and features.days their values for `file`, if they are auto.
+// Gives data.day_start, features.hours, features.days and train.method their values for `file`, if
+// they are auto.
 absl::StatusOr<Settings> ResolveSettings(const Bars& file, Settings settings);
 
 // Takes resolved settings. An auto market.fill means the next open, or that bar's close where its

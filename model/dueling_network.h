@@ -72,12 +72,17 @@ class ForwardPass {
   // From inputs [agents, rows, inputs] to Q [agents, actions, rows]. Rows are last so that calls
   // on Q run along them. The next call overwrites it.
   const Tensor& Run(const Towers<Backend>& towers, const Tensor& inputs) {
+    RunLayers(towers, inputs);
+    to_q_.Run(q_, dueling_, head_transposed_);
+    return q_;
+  }
+
+  // Fills outputs(), but does not combine the head into Q.
+  void RunLayers(const Towers<Backend>& towers, const Tensor& inputs) {
     for (size_t i = 0; i < layers_.size(); ++i) {
       layers_[i].Run(outputs_[i], i == 0 ? inputs : outputs_[i - 1], towers.transposed_weights[i],
                      towers.biases[i]);
     }
-    to_q_.Run(q_, dueling_, head_transposed_);
-    return q_;
   }
 
   // What Run returns.

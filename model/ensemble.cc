@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/holding_network.h"
+
 namespace apex {
 
 std::string DescribeVoters(const Ensemble& ensemble) {
@@ -15,13 +17,13 @@ std::string DescribeVoters(const Ensemble& ensemble) {
 }
 
 NetworkShape ShapeOf(const Settings& settings, int market_inputs, Side side) {
+  if (UsesRecipes(settings))
+    return HoldingNetwork(market_inputs, settings.network_hidden, side).PublishedShape();
   return {market_inputs + AccountInputs(settings), settings.network_hidden, ActionCount(side),
           settings.network_twin ? 2 : 1};
 }
 
-int Epochs(const Settings& settings) {
-  return std::min(settings.train_epochs, settings.train_updates);
-}
+int Epochs(const Settings& settings) { return std::min(settings.train_epochs, Updates(settings)); }
 
 int SnapshotsPerSeed(const Settings& settings) {
   return settings.ensemble_snapshots == Snapshots::kAll ? Epochs(settings) : 1;

@@ -18,7 +18,7 @@ constexpr FileKind kModelFile{"APEXMODL", "model file", 1};
 // Each is written even at its default, so a later change of default cannot change a stored model.
 constexpr auto kStoredSettings =
     Names("data.adjust", "data.day_start", "data.stamps", "market", "features", "network",
-          "train.updates", "train.epochs", "ensemble");
+          "train.method", "train.updates", "train.epochs", "ensemble");
 
 }  // namespace
 
@@ -84,6 +84,7 @@ absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
                               message.next_close_symbols().end()};
   model.ensemble.scaling = {{message.offsets().begin(), message.offsets().end()},
                             {message.scales().begin(), message.scales().end()}};
+  model.settings = PlainDefaults();
   ABSL_RETURN_IF_ERROR(ApplyToml(message.settings(), "its settings", model.settings));
   ABSL_RETURN_IF_ERROR(CheckSettings(model.settings));
   const std::vector<Side> sides = SidesOf(model.settings);

@@ -20,7 +20,7 @@ inline constexpr auto kReplaySettings = Names("train", "actor", "replay");
 class Schedule {
  public:
   explicit Schedule(const Settings& settings)
-      : updates_(settings.train_updates),
+      : updates_(Updates(settings)),
         round_updates_(settings.train_round_updates),
         lag_(settings.train_lag),
         capacity_(settings.replay_capacity),

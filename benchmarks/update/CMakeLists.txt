@@ -10,7 +10,8 @@ set(CMAKE_BUILD_TYPE Release)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 include(${root}/cmake/aten.cmake)
-add_executable(update main.cc ${root}/learner/update/dqn_update.cc ${root}/learner/update/step_graph.cc
+add_executable(update main.cc ${root}/learner/update/dqn_update.cc
+  ${root}/learner/update/gradient_step.cc ${root}/learner/update/step_graph.cc
   ${root}/learner/update/torch_backend.cc ${root}/model/network_shape.cc)
 target_include_directories(update PRIVATE ${root})
 target_compile_definitions(update PRIVATE APEX_LIBTORCH_ONLY)

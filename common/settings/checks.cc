@@ -33,6 +33,9 @@ absl::Status CheckSettings(const Settings& s) {
   for (const auto& [present, message] : faults) {
     if (present) return BadInput(message);
   }
+  if (const auto cause = WhyOnlyPlain(s); cause && UsesRecipes(s)) {
+    return BadInput(*cause, " needs train.method = \"plain\"");
+  }
   return absl::OkStatus();
 }
 

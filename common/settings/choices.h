@@ -39,8 +39,11 @@ constexpr auto NamesOf(CalendarField) { return Names("hour", "weekday", "day", "
 enum class Sampling : uint8_t { kPrioritized, kUniform };
 constexpr auto NamesOf(Sampling) { return Names("prioritized", "uniform"); }
 
-enum class Snapshots : uint8_t { kBest, kAll };
-constexpr auto NamesOf(Snapshots) { return Names("best", "all"); }
+enum class Method : uint8_t { kRecipes, kPlain };
+constexpr auto NamesOf(Method) { return Names("recipes", "plain"); }
+
+enum class Snapshots : uint8_t { kBest, kAll, kLast };
+constexpr auto NamesOf(Snapshots) { return Names("best", "all", "last"); }
 
 enum class Kind : uint8_t { kOnlyLong, kOnlyShort, kLongShort, kFull };
 constexpr auto NamesOf(Kind) { return Names("only_long", "only_short", "long_short", "full"); }

@@ -33,18 +33,23 @@ void SettingsOptions::AddTrainingFlags(CLI::App& command) {
   AddFlag(command, "--seed", "train.seed", "N", "Decides every random number");
 }
 
-absl::StatusOr<Settings> SettingsOptions::Load(Settings base) const {
+absl::StatusOr<Settings> SettingsOptions::Load(const Settings& base) const {
+  std::string toml;
   if (!config_.empty()) {
-    ABSL_ASSIGN_OR_RETURN(const std::string toml, ReadFile(config_, size_t{1} << 20));
-    ABSL_RETURN_IF_ERROR(ApplyToml(toml, config_, base));
+    ABSL_ASSIGN_OR_RETURN(toml, ReadFile(config_, size_t{1} << 20));
   }
-  for (const auto* list : {&assignments_, &flags_}) {
-    for (const std::string& assignment : *list) {
-      ABSL_RETURN_IF_ERROR(ApplyAssignment(assignment, base));
+  const auto apply_to = [&](Settings settings) -> absl::StatusOr<Settings> {
+    ABSL_RETURN_IF_ERROR(ApplyToml(toml, config_, settings));
+    for (const auto* list : {&assignments_, &flags_}) {
+      for (const std::string& assignment : *list) {
+        ABSL_RETURN_IF_ERROR(ApplyAssignment(assignment, settings));
+      }
     }
-  }
-  ABSL_RETURN_IF_ERROR(CheckSettings(base));
-  return base;
+    ABSL_RETURN_IF_ERROR(CheckSettings(settings));
+    return settings;
+  };
+  ABSL_ASSIGN_OR_RETURN(Settings settings, apply_to(base));
+  return base == Settings() && !UsesRecipes(settings) ? apply_to(PlainDefaults()) : settings;
 }
 
 }  // namespace apex

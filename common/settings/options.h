@@ -20,12 +20,13 @@ class SettingsOptions {
   // --train, --test, --refit and --seed.
   void AddTrainingFlags(CLI::App& command);
 
-  // Applies the file, then --set, then the flags to `base`, and checks the result.
-  absl::StatusOr<Settings> Load(Settings base = {}) const;
+  // Applies the file, then --set, then the flags to `base`, and checks the result. If `base` is the
+  // defaults and the user's choices lead to the plain method, its defaults are used.
+  absl::StatusOr<Settings> Load(const Settings& base = {}) const;
 
   // Calls Load. This object must outlive it.
   SettingsLoader Loader() const {
-    return [this](Settings base) { return Load(std::move(base)); };
+    return [this](const Settings& base) { return Load(base); };
   }
 
  private:

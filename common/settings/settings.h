@@ -26,8 +26,22 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
+// The defaults of train.method = "plain". Files that name no method were written with these.
+Settings PlainDefaults();
+
+// Which setting, if any, rules out the recipes method.
+std::optional<std::string_view> WhyOnlyPlain(const Settings& settings);
+
+inline bool UsesRecipes(const Settings& settings) {
+  return settings.train_method ? settings.train_method == Method::kRecipes
+                               : !WhyOnlyPlain(settings);
+}
+
+// Until a plan has resolved an auto train.updates, this gives the fewest that it can be.
+inline int Updates(const Settings& settings) { return settings.train_updates.value_or(4000); }
+
 // Applies the user's choices to the settings that a command starts from.
-using SettingsLoader = std::function<absl::StatusOr<Settings>(Settings base)>;
+using SettingsLoader = std::function<absl::StatusOr<Settings>(const Settings& base)>;
 
 inline bool Accepts(const Settings& settings, Damage damage) {
   return std::ranges::count(settings.data_accept, damage) > 0;

@@ -101,50 +101,52 @@ APEX_SETTING(features, leak_limit, double, 0.4, Range(0.05, 1),
 APEX_SETTING(features, open_profit, bool, false, kAny,
   "Swing: show the agent its position's open profit, beside the position itself.")
 
-APEX_SETTING(network, hidden, Ints, Ints({64, 64}), Range(1, 8192),
+APEX_SETTING(network, hidden, Ints, Ints({32, 32}), Range(1, 8192),
   "The width of each hidden layer.")
 APEX_SETTING(network, twin, bool, false, kAny,
   "Two networks that act on their summed Q-values; a coin picks which one each update trains against the other.")
 
+APEX_SETTING(train, method, std::optional<Method>, {}, kAny,
+  "recipes: agents with different inputs and penalties compete, and costs are known. plain: the sources' DQN, which has its own defaults; see them with `apex settings --set train.method=plain`. auto is recipes, but plain with open profit, twin networks, a GPU, or snapshots other than the last.")
 APEX_SETTING(train, seed, int64_t, 1, Range(0, 9.3e18),
   "Decides every random number. Also --seed.")
 APEX_SETTING(train, actors, int, 4, Range(1, 1024),
   "Actor processes, each with its own epsilon.")
-APEX_SETTING(train, updates, int, 5000, Range(1, 1e9),
-  "Updates per agent.")
-APEX_SETTING(train, epochs, int, 20, Range(1, 1e4),
+APEX_SETTING(train, updates, std::optional<int>, {}, Range(1, 1e9),
+  "Updates per agent. auto makes eight passes over the training bars, in 4,000 to 20,000 updates.")
+APEX_SETTING(train, epochs, int, 5, Range(1, 1e4),
   "The updates are cut into this many epochs, each ending in a snapshot.")
 APEX_SETTING(train, validation_bars, int, 20'000, Range(5, 1e9),
   "Snapshots are scored on at most this many bars, from the validation span's end.")
 APEX_SETTING(train, refit, bool, false, kAny,
   "After the test, train the same recipe through the file's last bar into refit.apex. Also --refit.")
-APEX_SETTING(train, batch_size, int, 64, Range(1, 65536),
+APEX_SETTING(train, batch_size, int, 128, Range(1, 65536),
   "Transitions per update.")
-APEX_SETTING(train, samples_per_insert, double, 8, Range(0.01, 1e4),
+APEX_SETTING(train, samples_per_insert, double, 2, Range(0.01, 1e4),
   "Transitions learned from, per transition that the actors make.")
 APEX_SETTING(train, discount, std::optional<double>, {}, Range(0, 0.9999),
-  "Swing: the discount per bar. auto is 0.5, and more where costs are large beside a bar's volatility.")
+  "Swing: the discount per bar. auto is 0.95 with recipes. For the plain method it is 0.5, and more where costs are large beside a bar's volatility.")
 APEX_SETTING(train, n_step, int, 3, Range(1, 256),
   "Swing: rewards summed before the target bootstraps.")
-APEX_SETTING(train, learning_rate, double, 2e-3, Range(0, 1e30),
+APEX_SETTING(train, learning_rate, double, 0.01, Range(0, 1e30),
   "AdamW's rate at the first update.")
 APEX_SETTING(train, final_rate_share, double, 0, Range(0, 1),
   "The rate moves linearly to this share of itself at the last update.")
-APEX_SETTING(train, weight_decay, double, 0.5, Range(0, 100),
+APEX_SETTING(train, weight_decay, double, 0, Range(0, 100),
   "AdamW's decoupled decay.")
-APEX_SETTING(train, l1, double, 0.006, Range(0, 100),
-  "The L1 penalty on the first layer's weights for the latest return, given 4,000 training bars. Older inputs and shorter spans get more.")
-APEX_SETTING(train, final_l1_share, double, 0.15, Range(0, 100),
-  "The penalty comes in over the first tenth of the updates, and moves linearly to this share of itself at the last update.")
+APEX_SETTING(train, l1, double, 0.03, Range(0, 100),
+  "The L1 penalty on the weights of the latest return, given 4,000 training bars. Older inputs and shorter spans get more, and every recipe's penalties are multiples of it.")
+APEX_SETTING(train, final_l1_share, double, 1, Range(0, 100),
+  "The penalty comes in over the first 30% of the updates (plain: 10%), and moves linearly to this share of itself at the last update.")
 APEX_SETTING(train, huber_delta, double, 10, Range(1e-3, 1e9),
   "The loss is quadratic up to this TD error, in units of a bar's volatility, and linear beyond.")
 APEX_SETTING(train, max_gradient_norm, double, 40, Range(1e-9, 1e30),
   "Each agent's gradient is scaled down to this norm.")
-APEX_SETTING(train, target_period, int, 250, Range(1, 1e9),
+APEX_SETTING(train, target_period, int, 100, Range(1, 1e9),
   "Updates between changes of the target network.")
 APEX_SETTING(train, target_tau, double, 1, Range(1e-9, 1),
   "The share of the way that the target then moves. 1 copies; soft updates use a small share and a period of 1.")
-APEX_SETTING(train, group_size, int, 4, Range(1, 4096),
+APEX_SETTING(train, group_size, int, 6, Range(1, 4096),
   "Agents stacked into one update. Each group uses one core.")
 APEX_SETTING(train, round_updates, int, 32, Range(1, 4096),
   "Updates per round, the unit in which batches, priorities and weights travel.")
@@ -177,10 +179,10 @@ APEX_SETTING(replay, final_beta, double, 1, Range(0, 1),
 APEX_SETTING(replay, priority_floor, double, 0.01, Range(1e-9, 1e9),
   "See alpha.")
 
-APEX_SETTING(ensemble, seeds, int, 8, Range(1, 1e4),
-  "Agents per walk and side.")
-APEX_SETTING(ensemble, snapshots, Snapshots, Snapshots::kBest, kAny,
-  "Each agent votes with its best validation snapshot, or with all of its epochs' snapshots.")
+APEX_SETTING(ensemble, seeds, int, 12, Range(1, 1e4),
+  "Agents per walk and side. There are twelve recipes, which they take in turn.")
+APEX_SETTING(ensemble, snapshots, Snapshots, Snapshots::kLast, kAny,
+  "Each agent votes with its best validation snapshot, with all of its epochs' snapshots, or with the last.")
 APEX_SETTING(ensemble, threshold, std::optional<double>, {}, Range(0, 1),
   "A side needs more than this share of the voters; 1 is unanimity. auto chooses on validation data.")
 APEX_SETTING(ensemble, kind, std::optional<Kind>, {}, kAny,

@@ -42,7 +42,7 @@ fs::file_time_type LastProgress(const fs::path& run) {
 absl::StatusOr<Settings> SettingsToResume(const fs::path& run) {
   if (!HoldsRun(run)) return BadInput(run.string(), " holds no run to resume");
   const fs::path file = run / kSettingsFile;
-  Settings settings;
+  Settings settings = PlainDefaults();
   ABSL_ASSIGN_OR_RETURN(const std::string toml, ReadFile(file, size_t{1} << 20));
   ABSL_RETURN_IF_ERROR(ApplyToml(toml, file.string(), settings));
   return settings;

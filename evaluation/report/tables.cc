@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -123,6 +124,23 @@ constexpr auto kEnsembleFigures = std::to_array<Figure>({
     {"sortino", "Sortino", Unit::kRatio},
 });
 
+// For each side, the recipe that validation data gave the most weight.
+std::string WinningRecipes(const Json& recipes) {
+  std::map<std::string, const Json*> winners;
+  for (const Json& recipe : recipes) {
+    const Json*& winner = winners[Text(recipe["side"])];
+    if (winner == nullptr || recipe["weight"] > (*winner)["weight"]) winner = &recipe;
+  }
+  return absl::StrJoin(winners, "; ", [](std::string* out, const auto& entry) {
+    const Json& recipe = *entry.second;
+    absl::StrAppend(
+        out, entry.first == "swing" ? "" : entry.first + ": ", "the best has ",
+        Show(recipe["weight"], Unit::kShare), " of the weight, sees ",
+        recipe["memory"].is_null() ? "all inputs" : recipe["memory"].dump() + " bars back",
+        " and has a penalty of ", recipe["penalty"].dump());
+  });
+}
+
 Table Facts(const Json& summary) {
   const Json& data = summary["data"];
   const Json& market = summary["market"];
@@ -162,6 +180,7 @@ Table Facts(const Json& summary) {
                     RuleInWords(test));
   }
   facts.push_back({"Strategy", strategy});
+  if (summary.contains("recipes")) facts.push_back({"Recipes", WinningRecipes(summary["recipes"])});
   if (summary.contains("refit")) facts.push_back({"Refit", RefitInWords(summary["refit"], test)});
   return facts;
 }

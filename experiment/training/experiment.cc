@@ -115,7 +115,8 @@ absl::StatusOr<Experiment> PrepareExperiment(std::vector<Bars> series, const Set
                                 : longest.file_interval;
 
   ABSL_ASSIGN_OR_RETURN(Plan plan, MakePlan(universe, experiment.walks));
-  ABSL_RETURN_IF_ERROR(CheckMemory(settings, inputs, experiment.walks.size(), TableBytes(plan)));
+  ABSL_RETURN_IF_ERROR(
+      CheckMemory(plan.settings, inputs, experiment.walks.size(), TableBytes(plan)));
   experiment.plan = std::make_shared<const Plan>(std::move(plan));
   return experiment;
 }

@@ -77,7 +77,7 @@ Paths RunFolder::RecordedPrices() const {
 
 absl::Status RunFolder::CheckSettings(const Settings& settings) const {
   if (!resumed_) return absl::OkStatus();
-  Settings recorded;
+  Settings recorded = PlainDefaults();
   ABSL_RETURN_IF_ERROR(ApplyToml(record_.settings(), "the run's record", recorded));
   const auto difference = FirstDifference(recorded, settings);
   if (!difference) return absl::OkStatus();

@@ -55,10 +55,10 @@ class TrainingRun {
   }
 
   void Announce(const Experiment& experiment) const {
-    const Settings& settings = experiment.universe.settings();
+    const Settings& settings = experiment.plan->settings;
     const std::string outline = absl::StrCat(
         "agents: ", AgentCount(*experiment.plan), ", walks: ", experiment.walks.size(),
-        ", actors: ", settings.train_actors, ", updates per agent: ", settings.train_updates);
+        ", actors: ", settings.train_actors, ", updates per agent: ", Updates(settings));
     Log(absl::StrCat(outline, "; fills: ", experiment.universe.fill_note()));
     options_.on_start((folder_.resumed() ? "Resuming (" : "Starting (") + outline + ")\n");
   }

@@ -18,7 +18,9 @@ void DescribeTraining(const Plan& plan, const RunFolder& folder, const ActorTota
   summary["actors"] = actors;
 
   Json& training = summary["training"];
-  training.update({{"agents", AgentCount(plan)},
+  training.update({{"method", NameOf(UsesRecipes(settings) ? Method::kRecipes : Method::kPlain)},
+                   {"updates", Updates(settings)},
+                   {"agents", AgentCount(plan)},
                    {"observation_size", plan.ObserverFor(plan.groups[0][0]).size()},
                    {"learned_samples", LearnedSamples(plan)},
                    {"seconds", folder.Seconds()},

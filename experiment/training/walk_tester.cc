@@ -4,8 +4,22 @@
 
 #include "common/log.h"
 #include "evaluation/ensemble/network_votes.h"
+#include "experiment/training/recipe_weights.h"
+#include "rl/plan/recipes.h"
 
 namespace apex {
+namespace {
+
+Panel SeatEqually(Side side, const std::vector<const TrainedAgent*>& agents, int snapshots) {
+  Panel panel{side, {}, {}};
+  for (const TrainedAgent* trained : agents) {
+    for (int i = 0; i < snapshots; ++i) panel.voters.push_back(trained->agent.seed * snapshots + i);
+    std::ranges::copy(trained->snapshots, std::back_inserter(panel.weights));
+  }
+  return panel;
+}
+
+}  // namespace
 
 void WalkTester::Spread::Add(double value) {
   sum += value;
@@ -26,21 +40,41 @@ WalkTester::WalkTester(const Experiment& experiment, const Portfolio& portfolio)
       test_(portfolio),
       epochs_(Epochs(settings_)) {}
 
-absl::StatusOr<Ensemble> WalkTester::Assemble(const std::vector<TrainedAgent>& agents) const {
+Panel WalkTester::SeatByWeight(Side side, const std::vector<const TrainedAgent*>& agents) {
+  const std::vector<double> weights = WeighRecipes(*experiment_.plan, agents);
+  const std::vector<int> holders = ShareSeats(weights, Seats(settings_));
+  Panel panel{side, {}, {}};
+  for (const int holder : holders) {
+    panel.voters.push_back(static_cast<int>(panel.voters.size()));
+    std::ranges::copy(agents[holder]->snapshots, std::back_inserter(panel.weights));
+  }
+  for (int i = 0; i < std::ssize(agents) && experiment_.walks[walk_].test.size() > 0; ++i) {
+    const Recipe recipe = RecipeOf(agents[i]->agent.seed);
+    recipes_.push_back(
+        {{"side", NameOf(side)},
+         {"memory", recipe.memory == Recipe::kWholeWindow ? Json() : Json(recipe.memory)},
+         {"penalty", recipe.penalty},
+         {"weight", weights[i]},
+         {"seats", std::ranges::count(holders, i)}});
+  }
+  return panel;
+}
+
+absl::StatusOr<Ensemble> WalkTester::Assemble(const std::vector<TrainedAgent>& agents) {
   Ensemble ensemble{experiment_.plan->walks[walk_].scaling, Seats(settings_), {}};
-  const int each = SnapshotsPerSeed(settings_);
+  if (experiment_.walks[walk_].test.size() > 0) recipes_.clear();
   for (const Side side : SidesOf(settings_)) {
-    Panel& panel = ensemble.panels.emplace_back(Panel{side, {}, {}});
+    std::vector<const TrainedAgent*> sound;
     for (const TrainedAgent& trained : agents) {
-      if (trained.agent.side != side || trained.diverged) continue;
-      for (int snapshot = 0; snapshot < each; ++snapshot)
-        panel.voters.push_back(trained.agent.seed * each + snapshot);
-      panel.weights.insert(panel.weights.end(), trained.snapshots.begin(), trained.snapshots.end());
+      if (trained.agent.side == side && !trained.diverged) sound.push_back(&trained);
     }
-    if (panel.voters.empty()) {
+    if (sound.empty()) {
       return BadInput("every ", NameOf(side), " agent of walk ", walk_ + 1,
                       " diverged; lower train.learning_rate");
     }
+    ensemble.panels.push_back(UsesRecipes(settings_)
+                                  ? SeatByWeight(side, sound)
+                                  : SeatEqually(side, sound, SnapshotsPerSeed(settings_)));
   }
   return ensemble;
 }
@@ -110,6 +144,7 @@ WalkTester::Outcome WalkTester::Finish() && {
   results.strategy = DescribeVoters(outcome_.model.ensemble);
   results.records = std::move(test_).Finish();
   results.training["training"] = {{"diverged", diverged_}};
+  if (!recipes_.empty()) results.training["recipes"] = recipes_;
   for (const auto& [td_error, validation] : epochs_) {
     results.training["epochs"].push_back(
         {{"td_error", td_error.ToJson()}, {"validation_return", validation.ToJson()}});

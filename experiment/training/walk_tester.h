@@ -43,7 +43,8 @@ class WalkTester {
     double highest = -lowest;
   };
 
-  absl::StatusOr<Ensemble> Assemble(const std::vector<TrainedAgent>& agents) const;
+  absl::StatusOr<Ensemble> Assemble(const std::vector<TrainedAgent>& agents);
+  Panel SeatByWeight(Side side, const std::vector<const TrainedAgent*>& agents);
   void TestWalk(Ensemble ensemble);
 
   const Experiment& experiment_;
@@ -54,6 +55,7 @@ class WalkTester {
   int walk_ = 0;  // The next to examine.
   std::map<int, std::vector<TrainedAgent>> waiting_;
   std::vector<std::pair<Spread, Spread>> epochs_;  // TD error and validation return.
+  Json recipes_ = Json::array();                   // Of the last tested walk.
   Json diverged_ = Json::array();
   Outcome outcome_;
 };

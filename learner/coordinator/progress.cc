@@ -18,7 +18,7 @@ int AgentCount(const Plan& plan) {
 }
 
 int64_t LearnedSamples(const Plan& plan) {
-  return int64_t{AgentCount(plan)} * plan.settings.train_updates * plan.settings.train_batch_size;
+  return int64_t{AgentCount(plan)} * Updates(plan.settings) * plan.settings.train_batch_size;
 }
 
 Progress::Progress(int64_t goal)

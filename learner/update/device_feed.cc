@@ -38,8 +38,7 @@ class DeviceFeed : public Feed {
         account_inputs_(AccountInputs(plan.settings)) {
     UploadTable(plan);
     UploadScaling(plan, group);
-    const int64_t updates =
-        std::min(plan.settings.train_round_updates, plan.settings.train_updates);
+    const int64_t updates = std::min(plan.settings.train_round_updates, Updates(plan.settings));
     // Each update's samples, then its two rates.
     const int64_t width = agents_ * size_ * kFields + 2;
     staged_ =

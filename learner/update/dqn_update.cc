@@ -1,29 +1,35 @@
 #include "learner/update/dqn_update.h"
 
-#include <ATen/ops/_fused_adamw.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/clamp.h>
-#include <ATen/ops/div.h>
 #include <ATen/ops/gather.h>
-#include <ATen/ops/linalg_vector_norm.h>
 #include <ATen/ops/max.h>
 #include <ATen/ops/mul.h>
 #include <ATen/ops/sign.h>
-#include <ATen/ops/threshold_backward.h>
 #include <ATen/ops/zeros.h>
 
 namespace apex {
 namespace {
 
-// Vector code rounds differently from the scalar code that finishes an array. With each agent's row
-// padded to whole vectors, its result does not depend on its place in the group, or on the group's
-// size.
-int64_t PaddedSize(const NetworkShape& shape) { return (shape.TowerSize() + 63) / 64 * 64; }
-
 TorchTowers CopyTower(const NetworkShape& shape, const at::Tensor& weights, int tower) {
-  const at::Tensor padded = at::zeros({weights.size(0), PaddedSize(shape)}, weights.options());
+  const at::Tensor padded =
+      at::zeros({weights.size(0), PaddedSize(shape.TowerSize())}, weights.options());
   padded.narrow(1, 0, shape.TowerSize()).copy_(weights.chunk(shape.towers, 1)[tower]);
   return {shape, padded, padded.size(0), padded.stride(0)};
+}
+
+Batch MakeBatch(const UpdateOptions& options, int64_t inputs, const at::Tensor& target_q) {
+  const int64_t agents = target_q.size(0);
+  const int64_t size = options.batch_size;
+  const at::Tensor row = target_q.new_zeros({agents, 1, size});
+  return {row.new_zeros({agents, size * (options.bootstraps ? 2 : 1), inputs}),
+          row.to(at::kLong),
+          row.clone(),
+          row.clone(),
+          row.clone(),
+          row.new_zeros({}),
+          row.new_zeros({}),
+          target_q};
 }
 
 }  // namespace
@@ -37,51 +43,28 @@ DqnUpdate::DqnUpdate(const NetworkShape& shape, const at::Tensor& weights,
       towers_{CopyTower(shape, weights, 0), CopyTower(shape, weights, shape.towers - 1)},
       online_pass_(backend_, shape, weights.size(0),
                    int64_t{options.batch_size} * (options.bootstraps ? 2 : 1)),
-      target_pass_(backend_, shape, weights.size(0), options.batch_size) {
+      target_pass_(backend_, shape, weights.size(0), options.batch_size),
+      batch_(MakeBatch(options, shape.inputs, target_pass_.q())),
+      gradient_(weights.new_zeros(towers_[0].parameters.sizes())),
+      backward_(shape, batch_.observations.narrow(1, 0, options.batch_size), online_pass_,
+                gradient_),
+      optimizer_(gradient_, shape.towers, options.max_gradient_norm, options.weight_decay) {
   const int64_t agents = weights.size(0);
   const int64_t batch = options.batch_size;
   const auto zeros = [&](at::IntArrayRef sizes) { return at::zeros(sizes, weights.options()); };
-  for (AdamState& state : adam_) {
-    state = {zeros({agents, PaddedSize(shape)}), zeros({agents, PaddedSize(shape)}), zeros({})};
-  }
   for (at::Tensor* row : {&best_q_, &next_value_, &targets_, &td_errors_, &d_chosen_}) {
     *row = zeros({agents, 1, batch});
   }
   best_action_ = best_q_.to(at::kLong);
-  batch_ = {zeros({agents, batch * (options.bootstraps ? 2 : 1), shape.inputs}),
-            best_action_.clone(),
-            best_q_.clone(),
-            best_q_.clone(),
-            best_q_.clone(),
-            zeros({}),
-            zeros({}),
-            target_pass_.q()};
   next_states_ = batch_.observations.slice(1, batch);
   next_q_ = online_pass_.q().slice(2, batch);
   undueling_ = online_pass_.dueling().div(batch);
   d_q_ = zeros({agents, shape.actions, batch});
   d_q_transposed_ = d_q_.mT();
-  ones_ = zeros({agents, 1, batch}).fill_(1);
-  gradient_ = zeros({agents, PaddedSize(shape)});
-  const TorchTowers gradients(shape, gradient_, agents, gradient_.stride(0));
-  const std::vector<Layer> layers = shape.Layers();
-  backward_.resize(layers.size());
-  for (size_t i = 0; i < layers.size(); ++i) {
-    Backward& layer = backward_[i];
-    const int64_t outputs = layers[i].outputs;
-    layer.input =
-        (i == 0 ? batch_.observations : online_pass_.outputs()[i - 1]).narrow(1, 0, batch);
-    layer.d_output = zeros({agents, batch, outputs});
-    layer.d_output_transposed = layer.d_output.mT();
-    layer.d_weights = gradients.weights[i];
-    layer.d_biases = gradients.biases[i];
-  }
   input_penalties_ =
       input_penalties.unsqueeze(1).to(weights.device(), at::kFloat, false, /*copy=*/true);
   penalties_ = input_penalties_.clone();
-  signs_ = zeros(backward_.front().d_weights.sizes());
-  norm_ = zeros({agents, 1});
-  clip_ = zeros({agents, 1});
+  signs_ = zeros(backward_.d_first_weights().sizes());
 }
 
 // The double-Q n-step target: the online network chooses the next action, and the other values it.
@@ -103,28 +86,14 @@ void DqnUpdate::Backpropagate(const TorchTowers& online) {
   at::clamp_out(d_chosen_, td_errors_, -options_.huber_delta, options_.huber_delta)
       .mul_(batch_.weights);
   d_q_.zero_().scatter_(1, batch_.actions, d_chosen_);
-  to_d_head_.Run(backward_.back().d_output, d_q_transposed_, undueling_);
-  for (size_t i = backward_.size(); i-- > 0;) {
-    Backward& layer = backward_[i];
-    layer.to_weights.Run(layer.d_weights, layer.d_output_transposed, layer.input);
-    layer.to_biases.Run(layer.d_biases, ones_, layer.d_output);
-    if (i == 0) break;
-    at::Tensor& d_input = backward_[i - 1].d_output;
-    layer.to_input.Run(d_input, layer.d_output, online.weights[i]);
-    at::threshold_backward_out(d_input, d_input, layer.input, 0);
-  }
+  to_d_head_.Run(backward_.d_head(), d_q_transposed_, undueling_);
+  backward_.Run(online);
 }
 
 void DqnUpdate::Penalize(const TorchTowers& online) {
   at::sign_out(signs_, online.weights.front());
-  backward_.front().d_weights.addcmul_(signs_,
+  backward_.d_first_weights().addcmul_(signs_,
                                        at::mul_out(penalties_, input_penalties_, batch_.l1));
-}
-
-// gradient *= min(1, max norm / its norm)
-void DqnUpdate::Clip() {
-  at::linalg_vector_norm_out(norm_, gradient_, 2, 1, true);
-  gradient_.mul_(at::div_out(clip_, norm_, options_.max_gradient_norm).clamp_min_(1).reciprocal_());
 }
 
 const at::Tensor& DqnUpdate::Step(int tower, TargetQ target_q) {
@@ -133,12 +102,7 @@ const at::Tensor& DqnUpdate::Step(int tower, TargetQ target_q) {
   ComputeTdErrors(online);
   Backpropagate(online);
   Penalize(online);
-  Clip();
-  const AdamState& adam = adam_[tower];
-  adam.steps.add_(1);
-  at::_fused_adamw_(online.parameters, gradient_, adam.mean, adam.square, {}, adam.steps,
-                    batch_.learning_rate, /*beta1=*/0.9, /*beta2=*/0.999, options_.weight_decay,
-                    /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false);
+  optimizer_.Step(tower, online.parameters, batch_.learning_rate);
   return td_errors_;
 }
 
@@ -156,10 +120,9 @@ at::Tensor DqnUpdate::Weights() const {
 
 std::vector<at::Tensor> DqnUpdate::State() const {
   std::vector<at::Tensor> state;
-  for (size_t i = 0; i < towers_.size(); ++i) {
-    state.push_back(towers_[i].parameters);
-    if (i == 0 || twin_)
-      state.insert(state.end(), {adam_[i].mean, adam_[i].square, adam_[i].steps});
+  for (const int tower : {0, 1}) {
+    state.push_back(towers_[tower].parameters);
+    if (tower == 0 || twin_) std::ranges::copy(optimizer_.State(tower), std::back_inserter(state));
   }
   return state;
 }
@@ -169,15 +132,12 @@ UpdateVitals DqnUpdate::Vitals() const {
   const at::Tensor size = td_errors_.abs();
   const at::Tensor quadratic = size.clamp_max(options_.huber_delta);
   return {mean(quadratic.mul(size.sub(quadratic, 0.5)).mul(batch_.weights)), mean(size),
-          mean(td_errors_.add(targets_)), mean(norm_)};
+          mean(td_errors_.add(targets_)), mean(optimizer_.norm())};
 }
 
 void DqnUpdate::Clear(int agent) {
-  for (size_t i = 0; i < towers_.size(); ++i) {
-    for (const at::Tensor& state : {towers_[i].parameters, adam_[i].mean, adam_[i].square}) {
-      state.select(0, agent).zero_();
-    }
-  }
+  for (const TorchTowers& tower : towers_) tower.parameters.select(0, agent).zero_();
+  optimizer_.Clear(agent);
 }
 
 }  // namespace apex

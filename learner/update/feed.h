@@ -35,6 +35,12 @@ class Feed {
   virtual const float* Errors() = 0;
 };
 
+// An update, and the feed that makes its steps.
+struct Learning {
+  std::unique_ptr<Update> update;
+  std::unique_ptr<Feed> feed;
+};
+
 // For both, the plan, the group and the update must outlive the feed.
 
 // Gathers each batch from the plan's table. It is for an update on the CPU.

@@ -11,12 +11,36 @@
 
 #include "common/finite.h"
 #include "common/storage/packed.h"
+#include "learner/recipes/recipe_feed.h"
 #include "learner/update/feed.h"
 #include "learner/update/input_penalty.h"
 #include "learner/update/step_graph.h"
 #include "model/ensemble.h"
 
 namespace apex {
+namespace {
+
+Learning LearnPlainly(const Plan& plan, const Group& group, const UpdateOptions& options,
+                      GroupTrainer::Gathering gathering) {
+  const Settings& settings = plan.settings;
+  const NetworkShape shape = ShapeOf(settings, plan.features.Width(), group.front().side);
+  std::vector<float> weights;
+  std::vector<float> penalties;
+  for (const Agent& agent : group) {
+    std::ranges::copy(InputPenalties(plan, agent), std::back_inserter(penalties));
+    AppendInitialWeights(shape, Random(Purpose::kWeights, {settings.train_seed, agent.number}),
+                         weights);
+  }
+  const at::Device device(settings.train_device);
+  auto update = std::make_unique<DqnUpdate>(
+      shape, at::from_blob(weights.data(), {std::ssize(group), shape.Size()}).to(device),
+      at::from_blob(penalties.data(), {std::ssize(group), shape.inputs}), options);
+  const bool on_host = device.is_cpu() && gathering == GroupTrainer::Gathering::kAsSuits;
+  auto feed = (on_host ? MakeHostFeed : MakeDeviceFeed)(plan, group, *update);
+  return {std::move(update), std::move(feed)};
+}
+
+}  // namespace
 
 absl::Status CheckDevice(const std::string& device) {
   try {
@@ -35,8 +59,7 @@ struct GroupTrainer::Tensors {
   explicit Tensors(at::Device device) : stream(device) {}
 
   OwnStream stream;
-  std::unique_ptr<DqnUpdate> update;
-  std::unique_ptr<Feed> feed;
+  Learning learning;
 };
 
 GroupTrainer::GroupTrainer(const Plan& plan, const Group& group, Validator validator,
@@ -48,27 +71,18 @@ GroupTrainer::GroupTrainer(const Plan& plan, const Group& group, Validator valid
       error_sums_(group.size()) {
   at::set_num_threads(1);  // As PrepareComputeThread does for oneDNN.
   const c10::InferenceMode no_autograd;
-  const NetworkShape shape = ShapeOf(settings_, plan.features.Width(), group.front().side);
-  std::vector<float> penalties;
-  for (const Agent& agent : group) {
-    std::ranges::copy(InputPenalties(plan, agent), std::back_inserter(penalties));
-    agents_.push_back({agent, false, {}, {}});
-    AppendInitialWeights(shape, Random(Purpose::kWeights, {settings_.train_seed, agent.number}),
-                         weights_);
-  }
+  for (const Agent& agent : group) agents_.push_back({agent, false, {}, {}});
   const UpdateOptions options{.batch_size = settings_.train_batch_size,
                               .bootstraps = ActionSpace(settings_).carries_positions(),
                               .huber_delta = settings_.train_huber_delta,
                               .max_gradient_norm = settings_.train_max_gradient_norm,
                               .weight_decay = settings_.train_weight_decay};
-  const at::Device device(settings_.train_device);
-  const at::Tensor weights = at::from_blob(weights_.data(), {std::ssize(group), shape.Size()});
-  tensors_ = std::make_unique<Tensors>(device);
-  tensors_->update = std::make_unique<DqnUpdate>(
-      shape, weights.to(device), at::from_blob(penalties.data(), {std::ssize(group), shape.inputs}),
-      options);
-  const bool on_host = device.is_cpu() && gathering == Gathering::kAsSuits;
-  tensors_->feed = (on_host ? MakeHostFeed : MakeDeviceFeed)(plan, group, *tensors_->update);
+  tensors_ = std::make_unique<Tensors>(at::Device(settings_.train_device));
+  tensors_->learning = UsesRecipes(settings_) ? LearnRecipes(plan, group, options)
+                                              : LearnPlainly(plan, group, options, gathering);
+  weights_.resize(group.size() *
+                  ShapeOf(settings_, plan.features.Width(), group.front().side).Size());
+  TakeWeights();
 }
 
 GroupTrainer::~GroupTrainer() = default;
@@ -76,11 +90,11 @@ GroupTrainer::~GroupTrainer() = default;
 void GroupTrainer::MarkDiverged(int agent) {
   agents_[agent].diverged = true;
   agents_[agent].snapshots = {};
-  tensors_->update->Clear(agent);
+  tensors_->learning.update->Clear(agent);
 }
 
 void GroupTrainer::TakeWeights() {
-  const at::Tensor weights = tensors_->update->Weights().cpu();
+  const at::Tensor weights = tensors_->learning.update->Weights().cpu();
   const size_t size = weights.size(1);
   for (int agent = 0; agent < std::ssize(agents_); ++agent) {
     const std::span<float> own = std::span(weights_).subspan(agent * size, size);
@@ -93,18 +107,18 @@ void GroupTrainer::TakeWeights() {
 }
 
 int GroupTrainer::UpdatesBeforeEpoch(int epoch) const {
-  return static_cast<int>(int64_t{epoch} * settings_.train_updates / Epochs(settings_));
+  return static_cast<int>(int64_t{epoch} * Updates(settings_) / Epochs(settings_));
 }
 
 UpdateVitals GroupTrainer::Vitals() const {
   const c10::InferenceMode no_autograd;
-  return tensors_->update->Vitals();
+  return tensors_->learning.update->Vitals();
 }
 
 proto::TrainerCheckpoint GroupTrainer::Checkpoint() const {
   const c10::InferenceMode no_autograd;
   proto::TrainerCheckpoint checkpoint;
-  for (const at::Tensor& tensor : tensors_->update->State()) {
+  for (const at::Tensor& tensor : tensors_->learning.update->State()) {
     const at::Tensor here = tensor.cpu();
     checkpoint.add_tensors(Pack(std::span(here.const_data_ptr<float>(), here.numel())));
   }
@@ -115,7 +129,7 @@ proto::TrainerCheckpoint GroupTrainer::Checkpoint() const {
 
 absl::Status GroupTrainer::Restore(const proto::TrainerCheckpoint& checkpoint, int round) {
   const c10::InferenceMode no_autograd;
-  const std::vector<at::Tensor> state = tensors_->update->State();
+  const std::vector<at::Tensor> state = tensors_->learning.update->State();
   if (checkpoint.tensors_size() != std::ssize(state) ||
       checkpoint.error_sums_size() != std::ssize(agents_)) {
     return absl::DataLossError("a checkpoint does not fit its group");
@@ -172,7 +186,7 @@ void GroupTrainer::TakeErrors(size_t begin, size_t end, std::span<float> td_erro
   if (begin == end) return;
   const size_t size = settings_.train_batch_size;
   const size_t each = td_errors.size() / group_.size();
-  const float* signed_errors = tensors_->feed->Errors() + begin * group_.size() * size;
+  const float* signed_errors = tensors_->learning.feed->Errors() + begin * group_.size() * size;
   for (size_t update = begin; update < end; ++update) {
     for (int agent = 0; agent < std::ssize(group_); ++agent) {
       const std::span<float> errors = td_errors.subspan(agent * each + update * size, size);
@@ -197,21 +211,20 @@ absl::StatusOr<std::vector<float>> GroupTrainer::TrainRound(std::span<const Tran
 
   std::vector<Rates> rates;
   while (rates.size() < updates) {
-    const double progress = static_cast<double>(updates_ + rates.size()) / settings_.train_updates;
+    const double progress = static_cast<double>(updates_ + rates.size()) / Updates(settings_);
     rates.push_back({static_cast<float>(settings_.train_learning_rate *
                                         std::lerp(1.0, settings_.train_final_rate_share, progress)),
-                     static_cast<float>(settings_.train_l1 *
-                                        PenaltyShare(progress, settings_.train_final_l1_share))});
+                     static_cast<float>(settings_.train_l1 * PenaltyShare(progress, settings_))});
   }
   const c10::InferenceMode no_autograd;
-  tensors_->feed->Load({transitions, importance, rates});
+  tensors_->learning.feed->Load({transitions, importance, rates});
   std::vector<float> td_errors(transitions.size());
   size_t taken = 0;
   for (size_t done = 1; done <= updates; ++done) {
     Random coin(Purpose::kCoin, {settings_.train_seed, updates_});
-    tensors_->feed->Step(settings_.network_twin ? coin.Below(2) : 0);
+    tensors_->learning.feed->Step(settings_.network_twin ? coin.Below(2) : 0);
     if (++updates_ % settings_.train_target_period == 0) {
-      tensors_->update->MoveTarget(settings_.train_target_tau);
+      tensors_->learning.update->MoveTarget(settings_.train_target_tau);
     }
     if (updates_ == UpdatesBeforeEpoch(epoch_ + 1)) {
       TakeErrors(std::exchange(taken, done), done, td_errors);

@@ -5,8 +5,9 @@
 
 namespace apex {
 
-double PenaltyShare(double progress, double final_share) {
-  return std::min(1.0, 10 * progress) * std::lerp(1.0, final_share, progress);
+double PenaltyShare(double progress, const Settings& settings) {
+  const double speed = UsesRecipes(settings) ? 1 / 0.3 : 10;
+  return std::min(1.0, speed * progress) * std::lerp(1.0, settings.train_final_l1_share, progress);
 }
 
 std::vector<float> InputPenalties(const Plan& plan, const Agent& agent) {

@@ -1,4 +1,5 @@
-// How hard each input's first-layer weights are pushed to zero, as a multiple of train.l1.
+// For the plain method: how hard each input's first-layer weights are pushed to zero, as a multiple
+// of train.l1.
 //
 // Most inputs are noise, and fitting that noise is what limits learning on prices. The penalty is
 // a prior: an old return must show more evidence than a recent one, and any input needs less as
@@ -11,10 +12,9 @@
 
 namespace apex {
 
-// The share of the penalty in force, as training goes from 0 to 1. It rises over the first tenth,
-// so that inputs which only matter together can be found; then it falls towards `final_share`, so
-// that the inputs which survived are not left shrunken.
-double PenaltyShare(double progress, double final_share);
+// The share of the penalty in force, as training goes from 0 to 1. It rises at first, so that
+// inputs which only matter together can be found. It then moves towards train.final_l1_share.
+double PenaltyShare(double progress, const Settings& settings);
 
 // One for each input of the observation. The account's are 0.
 std::vector<float> InputPenalties(const Plan& plan, const Agent& agent);

@@ -33,10 +33,8 @@ void EndEpoch(EpochRecord epoch, std::span<const float> weights, Snapshots keep,
     return epoch.validation_return >= earlier.validation_return;
   });
   trained.epochs.push_back(epoch);
-  if (keep == Snapshots::kBest) {
-    if (!best) return;
-    trained.snapshots.clear();
-  }
+  if (keep == Snapshots::kBest && !best) return;
+  if (keep != Snapshots::kAll) trained.snapshots.clear();
   trained.snapshots.insert(trained.snapshots.end(), weights.begin(), weights.end());
 }
 

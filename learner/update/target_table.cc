@@ -17,7 +17,7 @@ Span NextRows(const WalkData& data) {
 bool TargetTable::Pays(const Plan& plan) {
   const Settings& settings = plan.settings;
   if (AccountInputs(settings) != 1 || settings.network_twin) return false;
-  const int64_t samples = int64_t{std::min(settings.train_target_period, settings.train_updates)} *
+  const int64_t samples = int64_t{std::min(settings.train_target_period, Updates(settings))} *
                           settings.train_batch_size;
   // At 24 bytes a row for each agent, this keeps the tables small.
   constexpr int64_t kMostStates = 1 << 18;

@@ -22,6 +22,9 @@ constexpr auto NamesOf(Side) { return Names("swing", "long", "short", "both"); }
 
 constexpr int ActionCount(Side side) { return side == Side::kLong || side == Side::kShort ? 2 : 3; }
 
+// The number of positions other than flat. From flat, action 1 + k asks for the k-th of them.
+constexpr int HoldingCount(Side side) { return side == Side::kBoth ? 2 : 1; }
+
 // The target position, -1, 0 or 1. In swing style BUY never adds, and SELL never goes short.
 constexpr int TargetOf(Side side, int action, int position) {
   if (side == Side::kSwing) return action == 0 ? position : 2 - action;

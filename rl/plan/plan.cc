@@ -76,6 +76,10 @@ absl::StatusOr<Plan> MakePlan(const Universe& universe, const std::vector<Walk>&
     data.validation = std::move(validation[i]);
     Shorten(data.validation, settings.train_validation_bars);
   }
+  constexpr int64_t kPasses = 8;
+  const int64_t rows = std::ranges::max_element(plan.walks, {}, &WalkData::size)->size();
+  plan.settings.train_updates = settings.train_updates.value_or(
+      std::clamp<int64_t>(kPasses * rows / settings.train_batch_size, Updates(settings), 20'000));
   plan.groups = FormGroups(static_cast<int>(walks.size()), settings);
   return plan;
 }

@@ -14,7 +14,7 @@ namespace apex {
 // The table holds each symbol's rows in turn, up to the end of the last validation span. Only the
 // coordinator's process ever holds the rows after that.
 struct Plan : MarketTable {
-  Settings settings;
+  Settings settings;            // The universe's, with the number of updates for these walks.
   std::vector<WalkData> walks;  // One for each walk.
   std::vector<Group> groups;    // Earlier walks first.
 

@@ -30,9 +30,12 @@ class Moments {
   double count_ = 0;
 };
 
-// A trade must earn its cost back within the agent's horizon, 1 / (1 - discount) bars. At an edge
-// of a fiftieth of the volatility per bar, that takes 50 x cost / volatility bars. Any longer
-// horizon only adds noise to the targets.
+// With known costs, a long horizon adds no noise to the targets.
+constexpr double kRecipesDiscount = 0.95;
+
+// For the plain method. A trade must earn its cost back within the agent's horizon, 1 / (1 -
+// discount) bars. At an edge of a fiftieth of the volatility per bar, that takes 50 x cost /
+// volatility bars. Any longer horizon only adds noise to the targets.
 double DiscountFor(double cost_in_volatilities) {
   return 1 - 1 / std::clamp(50 * cost_in_volatilities, 2.0, 20.0);
 }
@@ -99,7 +102,8 @@ WalkData FitWalkData(const MarketTable& table, const std::vector<Span>& train,
     costs.Add(rows,
               [&](int row) { return (reward(costless, row) - reward(rules, row)) / volatility; });
   }
-  data.discount = settings.train_discount.value_or(DiscountFor(costs.RootMeanSquare()));
+  data.discount = settings.train_discount.value_or(
+      UsesRecipes(settings) ? kRecipesDiscount : DiscountFor(costs.RootMeanSquare()));
   data.scaling = FitScaling(table, moving);
   return data;
 }

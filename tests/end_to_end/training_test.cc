@@ -34,7 +34,7 @@ TEST_F(Training, DefaultsLearnTheLinearTaskWithFourDifferentActors) {
                 ReferenceLogReturn(market, 5000),
             0.85);
   EXPECT_EQ(summary["verdict"], "edge");
-  EXPECT_EQ(summary["training"]["learned_samples"], 8 * 5000 * 64);
+  EXPECT_EQ(summary["training"]["learned_samples"], 12 * 4000 * 128);
 
   const std::array epsilons = {0.4, 0.0471556, 0.00555913, 0.00065536};
   ASSERT_EQ(summary["actors"].size(), 4);
@@ -45,6 +45,33 @@ TEST_F(Training, DefaultsLearnTheLinearTaskWithFourDifferentActors) {
     EXPECT_NEAR(actor["random_actions"].get<double>(), expected, 4 * std::sqrt(expected));
     EXPECT_GT(expected, 40);
   }
+}
+
+TEST_F(Training, AnEarlierReleasesSettingsFileStillMeansThePlainMethod) {
+  const fs::path settings = SourcePath("tests/released/interrupted/settings.toml");
+  const fs::path prices = Prices(Synthesize({.bars = 600}));
+  ASSERT_EQ(
+      Apex({"train", prices, "--out", scratch_ / "run", "--config", settings}, {"train.updates=50"})
+          .status,
+      0);
+  EXPECT_EQ(Summary(scratch_ / "run")["training"]["method"], "plain");
+}
+
+TEST_F(Training, RecipesThatCannotSeeAnOldReturnLoseTheVote) {
+  const SynthMarket market = Synthesize({.pattern = Pattern::kLag, .bars = 6000});
+  const auto summary = Train(Prices(market), scratch_ / "run", {"train.updates=1000"});
+  ASSERT_EQ(summary["recipes"].size(), 12);
+  int seats = 0;
+  for (const auto& recipe : summary["recipes"]) {
+    if (recipe["memory"].is_null()) seats += recipe["seats"].get<int>();
+  }
+  EXPECT_EQ(seats, 12);
+}
+
+TEST_F(Training, WithNothingToLearnTheEnsembleHardlyTrades) {
+  const SynthMarket market = Synthesize({.pattern = Pattern::kNone, .bars = 5000});
+  const auto summary = Train(Prices(market), scratch_ / "run", {});
+  EXPECT_LT(summary["test"]["strategy"]["trades"], 50);  // Tossing a coin would make 250.
 }
 
 TEST_F(Training, ALoneActorExploresAtFourTenths) {
@@ -189,7 +216,7 @@ TEST_F(Training, EveryProductHasAKernelOnThisProcessorAndOnAnOldOne) {
 
 TEST_F(Training, FailsWhenEveryAgentDiverges) {
   const Finished run = Apex({"train", Prices(Synthesize({.bars = 400})), "--out", scratch_ / "run"},
-                            Quick({"train.learning_rate=1e25"}));
+                            Quick({"train.method=plain", "train.learning_rate=1e25"}));
   EXPECT_EQ(run.status, 2);
   EXPECT_THAT(run.err, testing::Not(HasSubstr("--resume")));
   EXPECT_THAT(run.err, HasSubstr("seed 2 diverged, and does not vote"));

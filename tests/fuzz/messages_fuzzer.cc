@@ -16,6 +16,7 @@ namespace {
 
 constexpr FileKind kModel{"APEXMODL", "model file", 1};
 constexpr const char* kTiny =
+    "train.method='plain'\n"
     "actor.lanes=1\nactor.steps=3\nreplay.warm_up=0\nreplay.capacity=4\ntrain.batch_size=2\n"
     "train.round_updates=1\ntrain.updates=5\ntrain.lag=1\nnetwork.hidden=[1]\nensemble.seeds=1\n";
 

@@ -30,7 +30,7 @@ fs::path ProgramPath(const std::string& name) { return fs::path(PROGRAM_FOLDER) 
 fs::path VendorData(const std::string& name) { return SourcePath("../shared/data") / name; }
 
 Settings With(const Strings& assignments) {
-  Settings settings;
+  Settings settings = PlainDefaults();
   for (const std::string& each : assignments) EXPECT_OK(ApplyAssignment(each, settings));
   return settings;
 }

@@ -63,7 +63,7 @@ fs::path VendorData(const std::string& name);
 #define SKIP_WITHOUT_VENDOR_DATA() \
   if (!fs::exists(VendorData(""))) GTEST_SKIP() << "needs the vendors' files in ../shared/data"
 
-// The defaults, changed by assignments such as "train.updates=10".
+// The plain method's defaults, changed by assignments such as "train.updates=10".
 Settings With(const Strings& assignments);
 
 // "2020-01-31" or "2020-01-31T09:30"

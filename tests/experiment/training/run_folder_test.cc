@@ -36,7 +36,7 @@ TEST_F(BegunRun, ResumesWithItsIdentityPricesAndSettings) {
 
 TEST_F(BegunRun, NamesWhatHasChanged) {
   const RunFolder folder = Resume();
-  EXPECT_THAT(folder.CheckSettings({}), IsBadInput("train.seed = 9"));
+  EXPECT_THAT(folder.CheckSettings(With({})), IsBadInput("train.seed = 9"));
   EXPECT_THAT(folder.CheckPrices(FingerprintsOf({FirstBars(bars_, 2)})), IsBadInput("had 3 bars"));
   bars_.close[1] += 0.01;
   EXPECT_THAT(folder.CheckPrices(FingerprintsOf({bars_})), IsBadInput("other values"));

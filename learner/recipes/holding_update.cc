@@ -1,0 +1,239 @@
+#include "learner/recipes/holding_update.h"
+
+#include <ATen/ops/zeros.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace apex {
+namespace {
+
+at::Tensor FirstParameters(const HoldingNetwork& network, const std::vector<HoldingAgent>& agents,
+                           std::span<const float> towers) {
+  at::Tensor parameters = at::zeros({std::ssize(agents), PaddedSize(network.Size())});
+  const std::vector<Layer> layers = network.tower.Layers();
+  for (size_t agent = 0; agent < agents.size(); ++agent) {
+    auto* own = DataOf<float>(parameters, agent);
+    std::copy_n(&towers[agent * network.tower.Size()], layers.back().offset, own);
+    for (int64_t i = 0; i < layers[0].bias_offset(); ++i) {
+      if (agents[agent].input_factors[i % layers[0].inputs] == 0) own[i] = 0;
+    }
+  }
+  return parameters;
+}
+
+// Views of the linear path, in parameters or in their gradient.
+at::Tensor WeightsOf(const Layer& layer, const at::Tensor& all) {
+  return TorchBackend::View(all, layer.offset, {all.size(0), layer.outputs, layer.inputs},
+                            {all.stride(0), layer.inputs, 1});
+}
+at::Tensor BiasesOf(const Layer& layer, const at::Tensor& all) {
+  return TorchBackend::View(all, layer.bias_offset(), {all.size(0), 1, layer.outputs},
+                            {all.stride(0), layer.outputs, 1});
+}
+
+float Sign(float value) { return value == 0 ? 0 : std::copysign(1.0F, value); }
+
+// The derivative of a norm is each weight over the norm, or 0 where they all are.
+float PerNorm(float sum_of_squares) {
+  return sum_of_squares > 0 ? 1 / std::sqrt(sum_of_squares) : 0;
+}
+
+}  // namespace
+
+HoldingUpdate::Streams::Streams(const HoldingNetwork& network, const at::Tensor& parameters,
+                                const at::Tensor& inputs)
+    : rows_(inputs.size(1)),
+      holdings_(network.holdings()),
+      scale_(network.tower_scale),
+      towers_(network.tower, parameters, parameters.size(0), parameters.stride(0)),
+      pass_(backend_, network.tower, inputs.size(0), inputs.size(1)),
+      inputs_(inputs),
+      weights_(WeightsOf(network.linear, parameters).mT()),
+      biases_(BiasesOf(network.linear, parameters)),
+      linear_(at::zeros({inputs.size(0), inputs.size(1), network.holdings()})),
+      head_data_(pass_.outputs().back().const_data_ptr<float>()),
+      linear_data_(linear_.const_data_ptr<float>()) {}
+
+void HoldingUpdate::Streams::Run() {
+  pass_.RunLayers(towers_, inputs_);
+  to_linear_.Run(linear_, inputs_, weights_, biases_);
+}
+
+HoldingUpdate::HoldingUpdate(const HoldingNetwork& network, std::vector<HoldingAgent> agents,
+                             std::span<const float> towers, const UpdateOptions& options)
+    : network_(network),
+      agents_(std::move(agents)),
+      options_(options),
+      batch_(options.batch_size),
+      layers_(network.tower.Layers()),
+      samples_(agents_.size() * batch_),
+      errors_(samples_.size()),
+      parameters_(FirstParameters(network, agents_, towers)),
+      gradient_(at::zeros(parameters_.sizes())),
+      observations_(
+          at::zeros({std::ssize(agents_), options.batch_size * (options.bootstraps ? 3 : 1),
+                     network.tower.inputs})),
+      states_(observations_.narrow(1, 0, options.batch_size)),
+      online_(network, parameters_, observations_),
+      target_(network, parameters_.clone(),
+              observations_.slice(1, options.bootstraps ? options.batch_size : 0)),
+      backward_(network.tower, states_, online_.pass(), gradient_),
+      optimizer_(gradient_, 1, options.max_gradient_norm, options.weight_decay),
+      d_linear_(at::zeros({std::ssize(agents_), network.holdings(), options.batch_size})),
+      ones_(states_.new_ones({std::ssize(agents_), options.batch_size, 1})),
+      d_weights_(WeightsOf(network.linear, gradient_)),
+      d_biases_(BiasesOf(network.linear, gradient_).mT()),
+      learning_rate_(at::zeros({})) {}
+
+// Being long and being flat lead to the same future, unless the next advantage is too small to pay
+// for a trade. The rest of the future cancels, so a long horizon adds no noise:
+//
+//   target = gross reward + discount x clamp(D(s'), -cost, cost)
+//
+// As in double DQN, the online network chooses whether to trade, and the target network gives D.
+float HoldingUpdate::AdvantageTarget(size_t agent, size_t i, int holding) const {
+  const float gross = samples_[agent * batch_ + i].gross[holding];
+  if (!options_.bootstraps) return gross;
+  const HoldingAgent& own = agents_[agent];
+  const float next = online_.Advantage(agent, batch_ + i);
+  const bool trades = std::abs(next) >= own.cost;
+  return gross +
+         own.discount * (trades ? std::copysign(own.cost, next) : target_.Advantage(agent, i));
+}
+
+// The double-Q n-step error of the action that was taken:
+//
+//   Q_online(s, a) - (return + discount x Q_target(s_n, argmax_a Q_online(s_n, a)))
+float HoldingUpdate::ValueError(size_t agent, size_t i) const {
+  const Transition& t = samples_[agent * batch_ + i].transition;
+  const auto q = [&](const Streams& streams, size_t row, int held, int target) {
+    return streams.Value(agent, row) + (target == 1 ? streams.Advantage(agent, row) : 0) -
+           (target == held ? 0 : agents_[agent].cost);
+  };
+  const size_t later = 2 * batch_ + i;
+  const int best =
+      q(online_, later, t.next_position, 1) > q(online_, later, t.next_position, 0) ? 1 : 0;
+  return q(online_, i, t.position, TargetOf(Side::kSwing, t.action, t.position)) -
+         (t.n_step_return + t.discount * q(target_, batch_ + i, t.next_position, best));
+}
+
+// The derivatives of mean(importance x Huber(error)), for each stream. The value stream's error is
+// far noisier and decides no trade, so it counts for less in the layers that the streams share.
+void HoldingUpdate::ComputeErrors(size_t agent) {
+  constexpr float kValueShare = 0.1;
+  const int holdings = network_.holdings();
+  const auto limit = static_cast<float>(options_.huber_delta);
+  auto* d_head = DataOf<float>(backward_.d_head(), agent);
+  auto* d_linear = DataOf<float>(d_linear_, agent);
+  for (size_t i = 0; i < batch_; ++i, d_head += 1 + holdings) {
+    const float weight = samples_[agent * batch_ + i].importance / static_cast<float>(batch_);
+    const auto slope = [&](float error) { return weight * std::clamp(error, -limit, limit); };
+    if (options_.bootstraps)
+      d_head[0] = network_.tower_scale * kValueShare * slope(ValueError(agent, i));
+    for (int holding = holdings; holding-- > 0;) {
+      const float error = online_.Advantage(agent, i, holding) - AdvantageTarget(agent, i, holding);
+      errors_[agent * batch_ + i] = error;
+      d_linear[holding * batch_ + i] = slope(error);
+      d_head[1 + holding] = network_.tower_scale * slope(error);
+    }
+  }
+}
+
+// A penalty on the norm of all of an input's weights drops that input as a whole (a group lasso).
+void HoldingUpdate::Penalize(size_t agent, float l1) {
+  const HoldingAgent& own = agents_[agent];
+  const float* weights = DataOf<float>(parameters_, agent);
+  auto* gradient = DataOf<float>(gradient_, agent);
+  const float linear = l1 * own.penalty;
+  const float tower = linear * own.tower * network_.tower_scale;
+  const int64_t inputs = network_.tower.inputs;
+  const float* factors = own.input_factors.data();
+
+  std::vector<float>& pull = scratch_;
+  pull.assign(inputs, 0);
+  for (int64_t row = 0; row < layers_[0].bias_offset(); row += inputs) {
+    for (int64_t i = 0; i < inputs; ++i) pull[i] += weights[row + i] * weights[row + i];
+  }
+  for (int64_t i = 0; i < inputs; ++i) pull[i] = tower * factors[i] * PerNorm(pull[i]);
+  for (int64_t row = 0; row < layers_[0].bias_offset(); row += inputs) {
+    for (int64_t i = 0; i < inputs; ++i) {
+      gradient[row + i] = gradient[row + i] * Sign(factors[i]) + pull[i] * weights[row + i];
+    }
+  }
+
+  for (const Layer& layer : std::span(layers_).subspan(1)) {
+    for (int64_t row = layer.offset; row < layer.bias_offset(); row += layer.inputs) {
+      const std::span values(weights + row, layer.inputs);
+      const float per_weight =
+          tower * PerNorm(std::inner_product(values.begin(), values.end(), values.begin(), 0.0F));
+      for (int64_t i = 0; i < layer.inputs; ++i) gradient[row + i] += per_weight * values[i];
+    }
+  }
+  // The linear path has D's bias, so the head's stays at 0.
+  std::fill(gradient + layers_.back().bias_offset() + 1, gradient + layers_.back().end(), 0);
+
+  const Layer& path = network_.linear;
+  for (int64_t holding = 0; holding < path.outputs; ++holding) {
+    const int64_t row = path.offset + holding * inputs;
+    for (int64_t i = 0; i < inputs; ++i) {
+      gradient[row + i] =
+          gradient[row + i] * Sign(factors[i]) + linear * factors[i] * Sign(weights[row + i]);
+    }
+    const int64_t bias = path.bias_offset() + holding;
+    gradient[bias] += linear / 2 * Sign(weights[bias]);
+  }
+}
+
+std::span<const float> HoldingUpdate::Step(float learning_rate, float l1) {
+  online_.Run();
+  if (options_.bootstraps) target_.Run();
+  for (size_t agent = 0; agent < agents_.size(); ++agent) ComputeErrors(agent);
+  backward_.Run(online_.towers());
+  to_weights_.Run(d_weights_, d_linear_, states_);
+  to_biases_.Run(d_biases_, d_linear_, ones_);
+  for (size_t agent = 0; agent < agents_.size(); ++agent) Penalize(agent, l1);
+  *learning_rate_.data_ptr<float>() = learning_rate;
+  optimizer_.Step(0, parameters_, learning_rate_);
+  return errors_;
+}
+
+void HoldingUpdate::MoveTarget(double tau) { target_.towers().parameters.lerp_(parameters_, tau); }
+
+at::Tensor HoldingUpdate::Weights() const {
+  at::Tensor weights = at::zeros({std::ssize(agents_), network_.PublishedShape().Size()});
+  for (size_t agent = 0; agent < agents_.size(); ++agent) {
+    const std::span<const float> own(DataOf<float>(parameters_, agent), network_.Size());
+    std::ranges::copy(network_.Publish(own, agents_[agent].cost), DataOf<float>(weights, agent));
+  }
+  return weights;
+}
+
+void HoldingUpdate::Clear(int agent) {
+  parameters_.select(0, agent).zero_();
+  target_.towers().parameters.select(0, agent).zero_();
+  optimizer_.Clear(agent);
+}
+
+std::vector<at::Tensor> HoldingUpdate::State() const {
+  std::vector<at::Tensor> state = optimizer_.State(0);
+  state.insert(state.begin(), {parameters_, target_.towers().parameters});
+  return state;
+}
+
+UpdateVitals HoldingUpdate::Vitals() const {
+  UpdateVitals vitals{.gradient_norm = optimizer_.norm().mean().item<double>()};
+  const auto count = static_cast<double>(errors_.size());
+  for (size_t i = 0; i < errors_.size(); ++i) {
+    const double size = std::abs(errors_[i]);
+    const double quadratic = std::min(size, options_.huber_delta);
+    vitals.loss += samples_[i].importance * quadratic * (size - quadratic / 2) / count;
+    vitals.td_error += size / count;
+    vitals.q_value +=
+        (online_.Value(i / batch_, i % batch_) + online_.Advantage(i / batch_, i % batch_)) / count;
+  }
+  return vitals;
+}
+
+}  // namespace apex

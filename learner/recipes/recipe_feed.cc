@@ -1,0 +1,113 @@
+#include "learner/recipes/recipe_feed.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "learner/recipes/holding_update.h"
+#include "rl/plan/holding_rewards.h"
+#include "rl/plan/recipes.h"
+
+namespace apex {
+namespace {
+
+using Rewards = std::vector<std::shared_ptr<const HoldingRewards>>;  // One for each agent.
+
+HoldingAgent AgentFor(const Plan& plan, const Agent& agent, float cost) {
+  constexpr int kOldest = 8;  // An older input needs more evidence, up to this age.
+  const WalkData& walk = plan.walks[agent.walk];
+  const Recipe recipe = RecipeOf(agent.seed);
+  std::vector<float> factors;
+  for (const FeatureColumn& column : plan.features.columns) {
+    for (int age = column.length * column.horizon; age > 0; age -= column.horizon) {
+      const double factor = age > recipe.memory ? 0 : std::pow(std::min(age, kOldest), 0.25);
+      factors.push_back(static_cast<float>(factor));
+    }
+  }
+  // The largest chance correlation of p inputs with the reward grows as sqrt(log(2 p) / bars).
+  const auto seen = static_cast<double>(std::ssize(factors) - std::ranges::count(factors, 0));
+  const double noise = std::sqrt(std::log(2 * std::max(seen, 1.0)) / 4 * 4000 / walk.size());
+  return {cost, static_cast<float>(walk.discount), static_cast<float>(noise),
+          static_cast<float>(recipe.penalty), std::move(factors)};
+}
+
+class RecipeFeed : public Feed {
+ public:
+  RecipeFeed(const Plan& plan, const Group& group, Rewards rewards, HoldingUpdate& update)
+      : update_(update),
+        size_(plan.settings.train_batch_size),
+        holdings_(HoldingCount(group.front().side)),
+        rewards_(std::move(rewards)) {
+    for (const Agent& agent : group)
+      observers_.emplace_back(plan.features, plan.walks[agent.walk].scaling, 0);
+  }
+
+  void Load(const Round& round) override {
+    round_ = round;
+    errors_.clear();
+    done_ = 0;
+  }
+
+  void Step(int) override {
+    for (size_t agent = 0; agent < observers_.size(); ++agent) Gather(agent);
+    const Rates rates = round_.rates[done_++];
+    const std::span<const float> errors = update_.Step(rates.learning_rate, rates.l1);
+    errors_.insert(errors_.end(), errors.begin(), errors.end());
+  }
+
+  const float* Errors() override { return errors_.data(); }
+
+ private:
+  void Gather(size_t agent) {
+    const Observer& observer = observers_[agent];
+    const size_t first = (agent * round_.rates.size() + done_) * size_;
+    const size_t width = observer.size();
+    const bool bootstraps = std::cmp_greater(update_.observations().size(1), size_);
+    auto* states = DataOf<float>(update_.observations(), agent);
+    for (size_t i = 0; i < size_; ++i) {
+      const Transition& t = round_.transitions[first + i];
+      observer.Observe(t.row, {}, states + i * width);
+      if (bootstraps) {
+        observer.Observe(t.row + 1, {}, states + (size_ + i) * width);
+        observer.Observe(t.next_row, {}, states + (2 * size_ + i) * width);
+      }
+      HoldingSample& sample =
+          update_.samples()[agent * size_ + i] = {t, round_.importance[first + i], {}};
+      for (int k = 0; k < holdings_; ++k) sample.gross[k] = rewards_[agent]->Gross(t.row, k);
+    }
+  }
+
+  HoldingUpdate& update_;
+  size_t size_;  // Of a batch.
+  int holdings_;
+  Rewards rewards_;
+  std::vector<Observer> observers_;
+  Round round_;
+  size_t done_ = 0;
+  std::vector<float> errors_;
+};
+
+}  // namespace
+
+Learning LearnRecipes(const Plan& plan, const Group& group, const UpdateOptions& options) {
+  const Settings& settings = plan.settings;
+  const HoldingNetwork network(plan.features.Width(), settings.network_hidden, group.front().side);
+  std::map<std::pair<int, Side>, Rewards::value_type> by_walk;
+  Rewards rewards;
+  std::vector<HoldingAgent> agents;
+  std::vector<float> towers;
+  for (const Agent& agent : group) {
+    auto& shared = by_walk[{agent.walk, agent.side}];
+    if (!shared)
+      shared = std::make_shared<HoldingRewards>(plan, agent.side, plan.walks[agent.walk]);
+    rewards.push_back(shared);
+    agents.push_back(AgentFor(plan, agent, shared->cost()));
+    AppendInitialWeights(network.tower,
+                         Random(Purpose::kWeights, {settings.train_seed, agent.number}), towers);
+  }
+  auto update = std::make_unique<HoldingUpdate>(network, std::move(agents), towers, options);
+  auto feed = std::make_unique<RecipeFeed>(plan, group, std::move(rewards), *update);
+  return {std::move(update), std::move(feed)};
+}
+
+}  // namespace apex

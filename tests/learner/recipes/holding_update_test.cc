@@ -1,0 +1,132 @@
+#include "learner/recipes/holding_update.h"
+
+#include <ATen/ATen.h>
+#include <gtest/gtest.h>
+
+namespace apex {
+namespace {
+
+constexpr int kBatch = 16;
+constexpr float kL1 = 0.05;
+constexpr double kHuber = 0.7;
+
+at::Tensor Apply(const at::Tensor& parameters, const Layer& layer, const at::Tensor& x) {
+  return at::linear(
+      x, parameters.slice(0, layer.offset, layer.bias_offset()).view({layer.outputs, layer.inputs}),
+      parameters.slice(0, layer.bias_offset(), layer.end()));
+}
+
+// V as [rows], and D as [rows, holdings].
+std::pair<at::Tensor, at::Tensor> Streams(const HoldingNetwork& network,
+                                          const at::Tensor& parameters, const at::Tensor& x) {
+  at::Tensor head = x;
+  for (const Layer& layer : network.tower.Layers())
+    head = Apply(parameters, layer, layer.offset > 0 ? head.relu() : head);
+  head = head / std::sqrt(network.tower.hidden.back());
+  return {head.select(1, 0), head.slice(1, 1) + Apply(parameters, network.linear, x)};
+}
+
+at::Tensor Penalty(const HoldingNetwork& network, const HoldingAgent& agent,
+                   const at::Tensor& parameters) {
+  const auto weights = [&](const Layer& layer) {
+    return parameters.slice(0, layer.offset, layer.bias_offset())
+        .view({layer.outputs, layer.inputs});
+  };
+  const std::vector<Layer> layers = network.tower.Layers();
+  const double tower = agent.tower / std::sqrt(network.tower.hidden.back());
+  const at::Tensor by_input =
+      weights(network.linear).abs().sum(0) + tower * weights(layers[0]).norm(2, 0);
+  return kL1 * agent.penalty *
+         ((by_input * at::tensor(agent.input_factors)).sum() +
+          tower * (weights(layers[1]).norm(2, 1).sum() + weights(layers[2]).norm(2, 1).sum()) +
+          parameters.slice(0, network.linear.bias_offset(), network.Size()).abs().sum() / 2);
+}
+
+// The loss of one agent, written with whole tables of Q-values.
+at::Tensor Loss(const HoldingNetwork& network, const HoldingAgent& agent, const at::Tensor& online,
+                const at::Tensor& target, const at::Tensor& x,
+                std::span<const HoldingSample> samples) {
+  const auto [value, advantage] = Streams(network, online, x);
+  const auto [later_value, later_advantage] = Streams(network, target, x);
+  const auto q = [&](const at::Tensor& v, const at::Tensor& d, int row, int held) {
+    return at::stack({v[row] - agent.cost * held, v[row] + d[row][0] - agent.cost * (1 - held)});
+  };
+  const auto double_q = [&](int row, int held) {
+    return q(later_value, later_advantage, row,
+             held)[q(value, advantage, row, held).argmax().item<int64_t>()];
+  };
+  const auto huber = [](const at::Tensor& from, const at::Tensor& to) {
+    return at::huber_loss(from, to.detach(), at::Reduction::Sum, kHuber);
+  };
+  at::Tensor loss = Penalty(network, agent, online);
+  for (int i = 0; i < kBatch; ++i) {
+    const auto& [t, importance, gross] = samples[i];
+    at::Tensor wanted = at::tensor({gross[0], gross[1]}).slice(0, 0, network.holdings());
+    if (network.sees_position) {
+      wanted = wanted + agent.discount * (double_q(kBatch + i, 1) - double_q(kBatch + i, 0));
+      const at::Tensor taken =
+          q(value, advantage.detach(), i, t.position)[TargetOf(Side::kSwing, t.action, t.position)];
+      loss = loss + 0.1 * importance / kBatch *
+                        huber(taken, t.n_step_return +
+                                         t.discount * double_q(2 * kBatch + i, t.next_position));
+    }
+    loss = loss + importance / kBatch * huber(advantage[i], wanted);
+  }
+  return loss;
+}
+
+TEST(HoldingUpdate, AgreesWithAutograd) {
+  PrepareComputeThread();
+  at::manual_seed(1);
+  Random random(Purpose::kWeights, {1});
+  const auto draw = [&] { return static_cast<float>(2 * random.Uniform() - 1); };
+  const auto pick = [&](int count) { return static_cast<int8_t>(random.Below(count)); };
+  for (const Side side : {Side::kSwing, Side::kShort, Side::kBoth}) {
+    const HoldingNetwork network(4, {6, 5}, side);
+    const std::vector<HoldingAgent> agents = {{0.4, 0.9, 1, 0.5, {1, 2, 1, 3}},
+                                              {0.1, 0.5, 2, 1.5, {2, 1, 1, 1}}};
+    HoldingUpdate update(
+        network, agents, std::vector<float>(2 * network.tower.Size()),
+        {.batch_size = kBatch, .bootstraps = side == Side::kSwing, .huber_delta = kHuber});
+    const std::vector<at::Tensor> state = update.State();
+    const at::Tensor online = state[0].uniform_(-0.7, 0.7).clone();
+    const at::Tensor target = state[1].uniform_(-0.7, 0.7).clone();
+    update.observations().normal_();
+    for (HoldingSample& sample : update.samples()) {
+      sample = {{0, 0, 0, 0, draw(), 0.8, pick(2), pick(2), pick(3)}, 1 + draw(), {draw(), draw()}};
+    }
+    update.Step(0.01, kL1);
+
+    for (size_t agent = 0; agent < agents.size(); ++agent) {
+      const auto row = static_cast<int64_t>(agent);
+      const at::Tensor parameters = online[row].clone().requires_grad_();
+      Loss(network, agents[agent], parameters, target[row], update.observations()[row],
+           update.samples().subspan(agent * kBatch, kBatch))
+          .backward();
+      at::Tensor expected = parameters.grad();
+      expected.slice(0, network.tower.Layers().back().bias_offset() + 1, network.tower.Size())
+          .zero_();
+      // After AdamW's first step, its mean gradient is a tenth of the gradient.
+      EXPECT_LT((10 * state[2][row] - expected).abs().max().item<double>(), 1e-5) << NameOf(side);
+    }
+  }
+}
+
+TEST(HoldingUpdate, NeverLearnsFromAnInputThatTheAgentDoesNotSee) {
+  PrepareComputeThread();
+  const HoldingNetwork network(2, {4}, Side::kLong);
+  HoldingUpdate update(network, {{0, 0, 1, 1, {0, 1}}},
+                       std::vector<float>(network.tower.Size(), 0.5),
+                       {.batch_size = 1, .bootstraps = false});
+  update.observations().fill_(1);
+  update.samples()[0] = {{}, 1, {1, 0}};
+  for (int step = 0; step < 5; ++step) update.Step(0.01, kL1);
+  const at::Tensor parameters = update.State()[0][0];
+  for (const int64_t first : {int64_t{0}, network.linear.offset}) {
+    EXPECT_EQ(parameters[first].item<float>(), 0);
+    EXPECT_NE(parameters[first + 1].item<float>(), 0);
+  }
+}
+
+}  // namespace
+}  // namespace apex
