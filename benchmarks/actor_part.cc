@@ -1,4 +1,5 @@
-// One actor on the small workload, from an request to packed blocks, beside its forward pass alone.
+// One actor on the small workload, from a block request to packed blocks, beside its forward pass
+// alone.
 #include <benchmark/benchmark.h>
 
 #include "actor/player.h"

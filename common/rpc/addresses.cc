@@ -27,7 +27,7 @@ bool CanNameASocket(std::string_view path) {
 }
 
 absl::StatusOr<fs::path> OwnFolder() {
-  const fs::path folder = FolderForSockets() / absl::StrCat("apex-user-", geteuid());
+  fs::path folder = FolderForSockets() / absl::StrCat("apex-user-", geteuid());
   struct stat found{};
   if ((mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) ||
       lstat(folder.c_str(), &found) != 0) {

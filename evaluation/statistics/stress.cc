@@ -77,7 +77,7 @@ bool ChargeHalfAStep(const Bars& bars, const Rules& rules, Decisions& decisions)
     const double half_step = std::min(steps[i] / 2 * per_point, 1.0);
     const double paid = rules.cost_rate * price * per_point + rules.contract_cost / rules.capital;
     if (half_step <= std::max(paid, fine)) continue;
-    const int position = decisions.position[i];
+    const int8_t position = decisions.position[i];
     const int sides = !rules.actions.carries_positions()
                           ? 2 * std::abs(position)
                           : std::abs(position - (i > 0 ? decisions.position[i - 1] : 0));

@@ -14,10 +14,11 @@ struct Recipe {
   double penalty;  // On the tower's weights, relative to that on the linear path's.
 };
 
-// Any twelve seeds in a row have all twelve recipes. The first are those that suit most markets.
+// Any twelve seeds in a row have all twelve recipes. The largest penalty leaves only the linear
+// path, which is the one way to learn among hundreds of inputs.
 constexpr Recipe RecipeOf(int seed) {
   constexpr std::array kMemories = {Recipe::kWholeWindow, 3, 8};
-  constexpr std::array kPenalties = {0.6, 0.25, 1.5, 0.1};
+  constexpr std::array kPenalties = {0.6, 0.25, 5.0, 0.1};
   return {kMemories[seed % kMemories.size()], kPenalties[seed % kPenalties.size()]};
 }
 
