@@ -31,7 +31,7 @@ struct Ruling {
 };
 
 absl::StatusOr<Ruling> ParseRuling(std::string_view entry) {
-  const absl::Status malformed = BadInput(
+  absl::Status malformed = BadInput(
       "data.jumps takes entries such as 2020-08-31=4:1, ACME 2021-03-02=drop or keep, not \"",
       entry, "\"");
   Ruling ruling;

@@ -11,7 +11,7 @@ namespace apex {
 
 // Of the values above 0. It is NaN if there are fewer than `fewest` such.
 inline double MedianAboveZero(std::vector<double> values, size_t fewest) {
-  std::erase_if(values, [](double value) { return !(value > 0 && std::isfinite(value)); });
+  std::erase_if(values, [](double value) { return value <= 0 || !std::isfinite(value); });
   if (values.size() < fewest) return NAN;
   const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
   std::ranges::nth_element(values, middle);

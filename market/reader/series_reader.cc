@@ -99,7 +99,7 @@ class SeriesReader : private SeriesSource {
     int kept = -1;
     for (int i = 0; i < std::ssize(rows_); ++i) {
       const bool priced = bars_.close[i] != 0;
-      const absl::Status cells = priced ? CheckCells(i) : absl::OkStatus();
+      absl::Status cells = priced ? CheckCells(i) : absl::OkStatus();
       if (!cells.ok() && !Accepts(settings, Damage::kBadRows)) return cells;
       if (!cells.ok()) bars_.Note("unreadable rows dropped", bars_.time[i]);
       if (!priced || !cells.ok()) {
@@ -148,7 +148,10 @@ class SeriesReader : private SeriesSource {
   void ParseColumns() {
     const auto count = static_cast<int>(columns_.size());
     ForEachTask(count + 1, rows_.size() > kRowsPerTask, [&](int task) {
-      if (task < count) return Parse(columns_[task]);
+      if (task < count) {
+        Parse(columns_[task]);
+        return;
+      }
       bars_.time = Zeros<Time>(rows_.size());
       std::ranges::transform(rows_, bars_.time.begin(), [&](int row) { return times.time[row]; });
     });

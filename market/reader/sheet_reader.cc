@@ -128,7 +128,7 @@ absl::StatusOr<std::vector<RawSeries>> InterpretSheet(const Sheet& sheet, const 
   facts.inferred.emplace_back("dates", times.format);
   facts.inferred.emplace_back("decimal", NameOf(decimal));
   for (const Layout& layout : layouts) {
-    const absl::Status dated = CheckUndatedRows(sheet, layout, times);
+    absl::Status dated = CheckUndatedRows(sheet, layout, times);
     if (!dated.ok() && !Accepts(settings, Damage::kBadRows)) return dated;
   }
   ABSL_RETURN_IF_ERROR(FilterRows(sheet, settings, times));

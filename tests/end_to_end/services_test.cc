@@ -98,6 +98,7 @@ TEST_F(Services, APeerWithAnotherVersionOfALibraryIsRefused) {
 
 // It takes the call, and never says that the tables are open.
 class StuckReplay : public proto::Replay::Service {
+ public:
   grpc::Status Sample(grpc::ServerContext* context, const proto::SampleRequest*,
                       grpc::ServerWriter<proto::Batches>*) override {
     while (!context->IsCancelled()) absl::SleepFor(kTick);

@@ -66,6 +66,7 @@ int LLVMFuzzerInitialize(int* argc, char*** argv) {
   }
   arguments[0] = (*argv)[0];
   arguments = apex::Prepare(*target, arguments);
+  pointers.reserve(arguments.size());
   for (std::string& argument : arguments) pointers.push_back(argument.data());
   *argc = static_cast<int>(pointers.size());
   *argv = pointers.data();

@@ -49,7 +49,8 @@ at::Tensor Loss(const HoldingNetwork& network, const HoldingAgent& agent, const 
   const auto [value, advantage] = Streams(network, online, x);
   const auto [later_value, later_advantage] = Streams(network, target, x);
   const auto q = [&](const at::Tensor& v, const at::Tensor& d, int row, int held) {
-    return at::stack({v[row] - agent.cost * held, v[row] + d[row][0] - agent.cost * (1 - held)});
+    return at::stack(
+        {v[row] - (held == 1 ? agent.cost : 0), v[row] + d[row][0] - (held == 1 ? 0 : agent.cost)});
   };
   const auto double_q = [&](int row, int held) {
     return q(later_value, later_advantage, row,
@@ -103,7 +104,7 @@ TEST(HoldingUpdate, AgreesWithAutograd) {
       Loss(network, agents[agent], parameters, target[row], update.observations()[row],
            update.samples().subspan(agent * kBatch, kBatch))
           .backward();
-      at::Tensor expected = parameters.grad();
+      const at::Tensor& expected = parameters.grad();
       expected.slice(0, network.tower.Layers().back().bias_offset() + 1, network.tower.Size())
           .zero_();
       // After AdamW's first step, its mean gradient is a tenth of the gradient.
