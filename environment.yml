@@ -12,7 +12,7 @@ dependencies:
   - ccache >=4.10,<5
   - mold >=2.30,<3
   - clang-tools >=22,<23
-  - clang-22  # For the headers that clang-tidy needs.
+  - clang-22  # For libFuzzer, and the headers that clang-tidy needs.
   - libgrpc >=1.78,<2
   - libprotobuf >=6.33,<8
   - libabseil >=20260526
