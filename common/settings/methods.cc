@@ -24,7 +24,8 @@ Settings PlainDefaults() {
 std::optional<std::string_view> WhyOnlyPlain(const Settings& settings) {
   if (settings.features_open_profit) return "features.open_profit";
   if (settings.network_twin) return "network.twin";
-  if (settings.ensemble_snapshots != Snapshots::kLast) return "an ensemble.snapshots other than last";
+  if (settings.ensemble_snapshots != Snapshots::kLast)
+    return "an ensemble.snapshots other than last";
   if (settings.train_device != "cpu") return "a train.device other than cpu";
   return std::nullopt;
 }

@@ -116,11 +116,13 @@ TEST(Learning, QConvergesToValueIterationOnAMarkovMarketWithCosts) {
 TEST(Learning, RecipesReachValueIterationsAdvantagesWhateverIsPlayed) {
   const MarkovMarket market;
   const auto expected = market.ValueIteration();
-  const Plan plan = PlanFor(market.bars, With({"train.method=recipes", "features.window=1", "features.horizons=[]",
-      "features.volatility_window=0", "market.fill=close", "market.cost_bps=30", "market.fractional_above=0",
-      "train.discount=0.8", "replay.beta=1", "train.l1=0", "train.weight_decay=0", "train.target_period=50",
-      "train.updates=3000", "train.batch_size=256", "train.samples_per_insert=1", "replay.capacity=1000000",
-      "network.hidden=[8]", "ensemble.seeds=1"}));
+  const Plan plan = PlanFor(
+      market.bars, With({"train.method=recipes", "features.window=1", "features.horizons=[]",
+                         "features.volatility_window=0", "market.fill=close", "market.cost_bps=30",
+                         "market.fractional_above=0", "train.discount=0.8", "replay.beta=1",
+                         "train.l1=0", "train.weight_decay=0", "train.target_period=50",
+                         "train.updates=3000", "train.batch_size=256", "train.samples_per_insert=1",
+                         "replay.capacity=1000000", "network.hidden=[8]", "ensemble.seeds=1"}));
   GroupTrainer trainer(plan, plan.groups[0], NoPreference);
   TrainHere(plan, trainer);
   QFunction q(ShapeOf(plan.settings, 1, Side::kSwing), 1, 1, QFunction::Inputs::kOwn);
