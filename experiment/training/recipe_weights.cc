@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <valarray>
 
 #include "model/ensemble.h"
 #include "model/q_function.h"
@@ -42,8 +41,14 @@ class ForecastError {
       profit_ -= cost_;
     }
     if (long_) profit_ += reward;
-    sums_ += std::valarray<double>{1,         now,        next,        error,
-                                   now * now, now * next, now * error, error * error};
+    count_ += 1;
+    now_ += now;
+    next_ += next;
+    error_ += error;
+    now_squared_ += now * now;
+    now_by_next_ += now * next;
+    now_by_error_ += now * error;
+    error_squared_ += error * error;
   }
 
   // A swing agent's D says little about the next reward while it lies between the costs, where it
@@ -54,21 +59,25 @@ class ForecastError {
   // The sum of (reward - D + discount x (a + b x clamp(D)))^2, where a and b are from least
   // squares.
   double SumOfSquares() const {
-    if (sums_[0] == 0) return 0;
-    const std::valarray<double> mean = sums_ / sums_[0];
-    const double variance = mean[4] - mean[1] * mean[1];
-    const double slope =
-        variance > 1e-12 ? discount_ * (mean[5] - mean[1] * mean[2]) / variance : 0;
-    const double offset = discount_ * mean[2] - slope * mean[1];
-    return sums_[7] + 2 * (offset * sums_[3] + slope * sums_[6]) + offset * offset * sums_[0] +
-           2 * offset * slope * sums_[1] + slope * slope * sums_[4];
+    if (count_ == 0) return 0;
+    const double mean_now = now_ / count_;
+    const double mean_next = next_ / count_;
+    const double variance = now_squared_ / count_ - mean_now * mean_now;
+    const double covariance = now_by_next_ / count_ - mean_now * mean_next;
+    const double slope = variance > 1e-12 ? discount_ * covariance / variance : 0;
+    const double offset = discount_ * mean_next - slope * mean_now;
+    return error_squared_ + 2 * (offset * error_ + slope * now_by_error_) +
+           offset * offset * count_ + 2 * offset * slope * now_ + slope * slope * now_squared_;
   }
 
   double cost_;
   double discount_;
   bool long_ = false;
   double profit_ = 0;
-  std::valarray<double> sums_ = std::valarray<double>(8);
+
+  // Sums over the rows. `now` is clamp(D), `next` is clamp(D'), and `error` is reward - D.
+  double count_ = 0, now_ = 0, next_ = 0, error_ = 0;
+  double now_squared_ = 0, now_by_next_ = 0, now_by_error_ = 0, error_squared_ = 0;
 };
 
 std::vector<double> ValidationLosses(const Plan& plan,
@@ -90,7 +99,7 @@ std::vector<double> ValidationLosses(const Plan& plan,
   std::vector<double> before(errors.size());
   for (const Span span : walk.validation) {
     // These decisions' rewards lie wholly inside the span.
-    const Span rows = actions.DecisionRows({span.begin, span.end});
+    const Span rows = actions.DecisionRows(span);
     const Span scored{rows.begin, rows.end - (actions.carries_positions() ? 2 : 1)};
     if (scored.size() < 1) continue;
     const HoldingRewards rewards(plan, like.side, {scored});

@@ -8,7 +8,7 @@ namespace apex {
 Coordinator::Coordinator(LearnerServer& server, CoordinatorService& service,
                          const std::shared_ptr<const Plan>& plan, std::shared_ptr<GroupQueue> queue,
                          double checkpoint_seconds)
-    : queue_(std::move(queue)), groups_left_(plan->groups.size()) {
+    : queue_(std::move(queue)), groups_(static_cast<int>(plan->groups.size())) {
   const auto message = std::make_shared<const proto::Plan>(ToProto(*plan));
   service.Open({server.run(), message, queue_, checkpoint_seconds});
   server.Open(message, plan->settings.train_actors);
@@ -26,10 +26,7 @@ Coordinator::Coordinator(LearnerServer& server, CoordinatorService& service,
 absl::StatusOr<std::optional<GroupOutcome>> Coordinator::AwaitNext() {
   ABSL_ASSIGN_OR_RETURN(std::optional<GroupOutcome> outcome,
                         queue_->AwaitOutcome(next_group_, kTick));
-  if (outcome) {
-    ++next_group_;
-    --groups_left_;
-  }
+  if (outcome) ++next_group_;
   return outcome;
 }
 

@@ -18,7 +18,7 @@ class Coordinator {
               const std::shared_ptr<const Plan>& plan, std::shared_ptr<GroupQueue> queue,
               double checkpoint_seconds);
 
-  bool done() const { return groups_left_ == 0; }
+  bool done() const { return next_group_ == groups_; }
 
   // The next group's outcome, in the plan's order, or nothing if it does not come within a tick.
   absl::StatusOr<std::optional<GroupOutcome>> AwaitNext();
@@ -29,7 +29,7 @@ class Coordinator {
  private:
   std::shared_ptr<GroupQueue> queue_;
   int next_group_ = 0;
-  size_t groups_left_;
+  int groups_;
   std::jthread worker_;
 };
 

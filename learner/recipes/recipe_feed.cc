@@ -5,6 +5,7 @@
 #include <map>
 
 #include "learner/recipes/holding_update.h"
+#include "learner/update/gathering_feed.h"
 #include "rl/plan/holding_rewards.h"
 #include "rl/plan/recipes.h"
 
@@ -31,60 +32,46 @@ HoldingAgent AgentFor(const Plan& plan, const Agent& agent, float cost) {
           static_cast<float>(recipe.penalty), std::move(factors)};
 }
 
-class RecipeFeed : public Feed {
+class RecipeFeed : public GatheringFeed {
  public:
   RecipeFeed(const Plan& plan, const Group& group, Rewards rewards, HoldingUpdate& update)
-      : update_(update),
-        size_(plan.settings.train_batch_size),
+      : GatheringFeed(group.size(), plan.settings.train_batch_size),
+        update_(update),
         holdings_(HoldingCount(group.front().side)),
         rewards_(std::move(rewards)) {
     for (const Agent& agent : group)
       observers_.emplace_back(plan.features, plan.walks[agent.walk].scaling, 0);
   }
 
-  void Load(const Round& round) override {
-    round_ = round;
-    errors_.clear();
-    done_ = 0;
-  }
-
   void Step(int) override {
     for (size_t agent = 0; agent < observers_.size(); ++agent) Gather(agent);
-    const Rates rates = round_.rates[done_++];
-    const std::span<const float> errors = update_.Step(rates.learning_rate, rates.l1);
-    errors_.insert(errors_.end(), errors.begin(), errors.end());
+    FinishStep(update_.Step(rates().learning_rate, rates().l1).data());
   }
-
-  const float* Errors() override { return errors_.data(); }
 
  private:
   void Gather(size_t agent) {
     const Observer& observer = observers_[agent];
-    const size_t first = (agent * round_.rates.size() + done_) * size_;
+    const auto [transitions, importance] = SamplesOf(agent);
+    const size_t size = transitions.size();
     const size_t width = observer.size();
-    const bool bootstraps = std::cmp_greater(update_.observations().size(1), size_);
+    const bool bootstraps = std::cmp_greater(update_.observations().size(1), size);
     auto* states = DataOf<float>(update_.observations(), agent);
-    for (size_t i = 0; i < size_; ++i) {
-      const Transition& t = round_.transitions[first + i];
+    for (size_t i = 0; i < size; ++i) {
+      const Transition& t = transitions[i];
       observer.Observe(t.row, {}, states + i * width);
       if (bootstraps) {
-        observer.Observe(t.row + 1, {}, states + (size_ + i) * width);
-        observer.Observe(t.next_row, {}, states + (2 * size_ + i) * width);
+        observer.Observe(t.row + 1, {}, states + (size + i) * width);
+        observer.Observe(t.next_row, {}, states + (2 * size + i) * width);
       }
-      HoldingSample& sample =
-          update_.samples()[agent * size_ + i] = {t, round_.importance[first + i], {}};
+      HoldingSample& sample = update_.samples()[agent * size + i] = {t, importance[i], {}};
       for (int k = 0; k < holdings_; ++k) sample.gross[k] = rewards_[agent]->Gross(t.row, k);
     }
   }
 
   HoldingUpdate& update_;
-  size_t size_;  // Of a batch.
   int holdings_;
   Rewards rewards_;
   std::vector<Observer> observers_;
-  Round round_;
-  size_t done_ = 0;
-  std::vector<float> errors_;
 };
 
 }  // namespace

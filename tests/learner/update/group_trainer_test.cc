@@ -72,6 +72,21 @@ struct MarkovMarket {
   std::array<double, 2> rises{};
 };
 
+// Trains on the Markov market, then calls `check` with the Q-values of each state and position.
+void ForEachTrainedState(const Plan& plan, auto check) {
+  GroupTrainer trainer(plan, plan.groups[0], NoPreference);
+  TrainHere(plan, trainer);
+  QFunction q(ShapeOf(plan.settings, 1, Side::kSwing), 1, 1, QFunction::Inputs::kOwn);
+  std::ranges::copy(trainer.weights(), q.weights().begin());
+  for (int state = 0; state < 2; ++state) {
+    for (int position = 0; position < 2; ++position) {
+      std::ranges::copy(std::array{2 * state - 1, position}, q.input(0, 0));
+      q.Evaluate();
+      check(q, state, position);
+    }
+  }
+}
+
 TEST(Learning, QConvergesToValueIterationOnAMarkovMarketWithCosts) {
   const MarkovMarket market;
   const auto expected = market.ValueIteration();
@@ -97,19 +112,11 @@ TEST(Learning, QConvergesToValueIterationOnAMarkovMarketWithCosts) {
                                                  "replay.capacity=2000000",
                                                  "network.hidden=[32]",
                                                  "ensemble.seeds=1"}));
-    GroupTrainer trainer(plan, plan.groups[0], NoPreference);
-    TrainHere(plan, trainer);
-    QFunction q(ShapeOf(plan.settings, 1, Side::kSwing), 1, 1, QFunction::Inputs::kOwn);
-    std::ranges::copy(trainer.weights(), q.weights().begin());
-    for (int state = 0; state < 2; ++state) {
-      for (int position = 0; position < 2; ++position) {
-        std::ranges::copy(std::array{2 * state - 1, position}, q.input(0, 0));
-        q.Evaluate();
-        for (const auto& [action, target] : {std::pair{0, position}, {1, 1}, {2, 0}}) {
-          EXPECT_NEAR(q.Q(0, 0, action), expected[state][position][target], 0.04) << variant;
-        }
+    ForEachTrainedState(plan, [&](const QFunction& q, int state, int position) {
+      for (const auto& [action, target] : {std::pair{0, position}, {1, 1}, {2, 0}}) {
+        EXPECT_NEAR(q.Q(0, 0, action), expected[state][position][target], 0.04) << variant;
       }
-    }
+    });
   }
 }
 
@@ -123,18 +130,10 @@ TEST(Learning, RecipesReachValueIterationsAdvantagesWhateverIsPlayed) {
                          "train.l1=0", "train.weight_decay=0", "train.target_period=50",
                          "train.updates=3000", "train.batch_size=256", "train.samples_per_insert=1",
                          "replay.capacity=1000000", "network.hidden=[8]", "ensemble.seeds=1"}));
-  GroupTrainer trainer(plan, plan.groups[0], NoPreference);
-  TrainHere(plan, trainer);
-  QFunction q(ShapeOf(plan.settings, 1, Side::kSwing), 1, 1, QFunction::Inputs::kOwn);
-  std::ranges::copy(trainer.weights(), q.weights().begin());
-  for (int state = 0; state < 2; ++state) {
-    for (int position = 0; position < 2; ++position) {
-      std::ranges::copy(std::array{2 * state - 1, position}, q.input(0, 0));
-      q.Evaluate();
-      const auto& values = expected[state][position];
-      EXPECT_NEAR(q.Q(0, 0, 1) - q.Q(0, 0, 2), values[1] - values[0], 0.03);
-    }
-  }
+  ForEachTrainedState(plan, [&](const QFunction& q, int state, int position) {
+    const auto& values = expected[state][position];
+    EXPECT_NEAR(q.Q(0, 0, 1) - q.Q(0, 0, 2), values[1] - values[0], 0.03);
+  });
 }
 
 // A group of two whose first round is one batch: exactly one block.
