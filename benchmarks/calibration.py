@@ -32,12 +32,12 @@ OUTCOMES = ("edge", "inconclusive", "no_edge", "refused")
 
 @dataclass(frozen=True)
 class Row:
-    """`outcome` takes an empty folder and a seed. Only a `planted` market has an edge."""
+    """`outcome` takes an empty folder and a seed. `goal` bounds the share of "edge" verdicts."""
 
     name: str
     count: int
     outcome: Callable[[Path, int], str]
-    planted: bool = False
+    goal: tuple[float, float] = (0, 0.05)
 
 
 def verdict(out: Path, *command: object, settings: list[str]) -> str:
@@ -56,6 +56,13 @@ def damaged(kind: str, settings: list[str], folder: Path, seed: int) -> str:
     markets.write_bars(folder / "p.csv", markets.DAMAGE[kind](random, markets.walk(random, 3000)))
     # Jumps are kept, so that the verdict is tried and not the reader.
     settings = ["split.test_share=0.5", "data.jumps=keep", *settings]
+    return verdict(folder / "run", "train", folder / "p.csv", "--seed", seed, settings=settings)
+
+
+def momentum(strength: float, settings: list[str], folder: Path, seed: int) -> str:
+    """Ten years of daily bars, in which each return repeats a share of the one before."""
+    returns = markets.fading(markets.shocks(np.random.default_rng(seed), 2520, 1), strength)
+    markets.write_bars(folder / "p.csv", markets.from_logs(returns.cumsum(axis=0)))
     return verdict(folder / "run", "train", folder / "p.csv", "--seed", seed, settings=settings)
 
 
@@ -118,7 +125,7 @@ def rows(group: str, settings: list[str], scratch: Path) -> Iterator[Row]:
         for name, market in SINGLES.items():
             yield Row(name, 40, partial(synthetic, market, settings))
         halves = ["split.test_share=0.5", *settings]
-        yield Row("Linear pattern", 20, partial(synthetic, LINEAR, halves), planted=True)
+        yield Row("Linear pattern", 20, partial(synthetic, LINEAR, halves), goal=(0.9, 1))
     elif group == "models":
         random = np.random.default_rng(0)
         for name, make in (("dip buyer", markets.reverting), ("trend follower", markets.trending)):
@@ -130,6 +137,10 @@ def rows(group: str, settings: list[str], scratch: Path) -> Iterator[Row]:
             yield Row(f"{basket}, trained", 20, partial(basket.trained, settings))
     elif group == "tries":
         yield Row("The best of 20 tries", 200, twenty_tries)
+    elif group == "power":
+        for strength in (0.125, 0.15, 0.175, 0.2, 0.25):
+            run = partial(momentum, strength, settings)
+            yield Row(f"Momentum of {strength}", 20, run, goal=(0, 1))
     else:
         for kind in markets.DAMAGE:
             yield Row(kind.capitalize(), 20, partial(damaged, kind, settings))
@@ -144,15 +155,14 @@ def measure(row: Row, first_seed: int) -> bool:
 
     with ThreadPoolExecutor(2) as pool:
         counts = Counter(pool.map(outcome, range(first_seed, first_seed + row.count)))
-    share = counts["edge"] / row.count
-    met = share >= 0.9 if row.planted else share <= 0.05
+    met = row.goal[0] <= counts["edge"] / row.count <= row.goal[1]
     columns = (f"{counts[each]:>13}" for each in OUTCOMES)
     print(f"{row.name:<44}", *columns, "" if met else " MISSED", flush=True)
     return met
 
 
 def main() -> None:
-    groups = ["singles", "models", "baskets", "tries", "faults"]
+    groups = ["singles", "models", "baskets", "tries", "faults", "power"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=groups, help="may be repeated")
     parser.add_argument("--set", action="append", default=[], metavar="SECTION.KEY=VALUE")
