@@ -20,7 +20,7 @@ install: all
 demo: all
 	build/bin/apex train $(ASSETS)/sp500.csv.gz --out runs/demo-$$(date +%Y%m%d-%H%M%S)
 
-test: build/build.ninja .env-checks/installed
+test: build/build.ninja .env-checks/installed .env-vectorbt/installed
 	cmake --build build --parallel $(JOBS)
 	ctest --test-dir build --output-on-failure --parallel $(JOBS)
 
@@ -38,9 +38,9 @@ quality: all .env-quality/installed
 calibration: all .env-checks/installed
 	$(PYTHON) benchmarks/calibration.py
 
-bench: all .env-peers/installed
-	cmake --build build --parallel $(JOBS) --target benchmarks
+bench: all .env-peers/installed .env-vectorbt/installed
 	.env-peers/bin/python benchmarks/speed.py
+	.env-vectorbt/bin/python benchmarks/backtests.py
 
 bench-parts: all
 	cmake --build build --parallel $(JOBS) --target benchmarks
@@ -61,7 +61,7 @@ soak: all .env-checks/installed
 
 # The installed libraries are not instrumented, so they cannot keep containers' marks up to date.
 sanitize: export ASAN_OPTIONS = detect_container_overflow=0:detect_leaks=0
-sanitize: build-sanitize/build.ninja .env-checks/installed
+sanitize: build-sanitize/build.ninja .env-checks/installed .env-vectorbt/installed
 	cmake --build build-sanitize --parallel $(JOBS)
 	ctest --test-dir build-sanitize --output-on-failure --parallel $(JOBS)
 
@@ -76,9 +76,10 @@ clean:
 
 .env-build/installed: $(ENVIRONMENT)
 .env-checks/installed: tests/environment.yml
+.env-vectorbt/installed: tests/vectorbt-environment.yml
 .env-peers/installed: benchmarks/environment.yml
 .env-quality/installed: benchmarks/quality-environment.yml
-.env-build/installed .env-checks/installed .env-peers/installed .env-quality/installed:
+$(foreach name,build checks vectorbt peers quality,.env-$(name)/installed):
 	tools/make-env "$(CURDIR)/$(@D)" $^
 	touch $@
 

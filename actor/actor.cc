@@ -50,9 +50,11 @@ class Actor {
   // slot's next holder gets those requests again.
   absl::Status Work(Assignments& assignments, std::stop_source broken,
                     proto::Assignment& assignment) {
-    const proto::Lease& lease = assignment.lease();
-    ABSL_ASSIGN_OR_RETURN(const Plan plan, FromProto(lease.plan()));
-    if (lease.slot() < 0 || lease.slot() >= plan.settings.train_actors) {
+    proto::Lease& lease = *assignment.mutable_lease();
+    ABSL_ASSIGN_OR_RETURN(
+        const Workload workload,
+        FromProto(std::make_shared<const proto::Workload>(std::move(*lease.mutable_workload()))));
+    if (lease.slot() < 0 || lease.slot() >= workload.settings().train_actors) {
       return absl::DataLossError("the lease is for a slot that the plan lacks");
     }
     // The wait is short, because the learner may be trying to say that the run is over.
@@ -60,7 +62,7 @@ class Actor {
     const auto replay =
         role_.Connect(lease.replay_address(), "replay server", {}, TicksIn(kSeconds));
     if (!replay.ok()) return absl::UnavailableError(replay.status().message());
-    Player player(plan, lease.slot());
+    Player player(workload, lease.slot());
 
     Call call;
     const auto blocks = proto::Replay::NewStub(*replay)->Insert(&call);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/ensemble.h"
+#include "rl/risk.h"
 
 namespace apex {
 
@@ -11,6 +12,10 @@ BlockMaker::BlockMaker(const Plan& plan, const Group& like)
     : plan_(plan),
       rules_(plan.settings),
       simulator_(plan.prices, rules_),
+      risk_aversion_(rules_.actions.has_part_sizes()
+                         ? plan.settings.train_risk_aversion.value_or(kUsualRiskAversion)
+                         : 0),
+      held_rungs_(rules_.actions.HeldRungs()),
       lane_count_(plan.settings.actor_lanes),
       step_count_(plan.settings.actor_steps),
       q_(ShapeOf(plan.settings, plan.features.Width(), like.front().side),
@@ -33,11 +38,13 @@ BlockMaker::Lane BlockMaker::StartLane(const Agent& agent, int64_t block, int la
   const Span rows = symbol.rows;
   const int row = rows.begin + start - starts_before(symbol);
   Account account(rules_);
-  if (rules_.actions.carries_positions() && random.Below(2) == 1) {
+  const auto rungs = static_cast<int>(held_rungs_.size());
+  if (const int rung = rungs > 1 ? held_rungs_[random.Below(rungs)] : 0; rung != 0) {
     constexpr int kLongestHolding = 32;
-    simulator_.Execute(account, 1, std::max(rows.begin, row - random.Below(kLongestHolding)) - 1);
+    simulator_.Execute(account, rules_.actions.PositionOf(rung),
+                       std::max(rows.begin, row - random.Below(kLongestHolding)) - 1);
   }
-  return {random, account, row, symbol.volatility};
+  return {random, account, row, &symbol};
 }
 
 std::span<LaneStep> BlockMaker::StepsOf(int agent, int lane) {
@@ -52,8 +59,10 @@ void BlockMaker::Observe(const Group& group, int step) {
       const Lane& lane = lanes_[agent * lane_count_ + index];
       LaneStep& state = StepsOf(agent, index)[step];
       state.row = lane.row;
-      state.account = simulator_.View(lane.account, lane.row);
-      observer.Observe(state.row, state.account, q_.input(agent, index));
+      const AccountView view = simulator_.View(lane.account.stance(), lane.row);
+      state.rung = rules_.actions.RungOf(lane.account.position());
+      state.open_profit = view.open_profit;
+      observer.Observe(state.row, view, q_.input(agent, index));
     }
   }
   q_.Evaluate();
@@ -70,14 +79,17 @@ void BlockMaker::Act(const Group& group, int step, double epsilon) {
       if (step == step_count_) continue;
 
       if (lane.random.Uniform() < epsilon) {
-        state.action = lane.random.Below(ActionCount(side));
+        state.action = lane.random.Below(rules_.actions.ActionCount(side));
         ++experience_.random_actions;
       }
       state.action_q = q_.Q(agent, index, state.action);
-      const auto [reward, terminal] = simulator_.Step(
-          lane.account, TargetOf(side, state.action, lane.account.position()), lane.row++);
+      const double target =
+          rules_.actions.PositionOf(rules_.actions.TargetOf(side, state.action, state.rung));
+      const Funds funds{.rebalances = rules_.RebalancesAfter(lane.row - lane.symbol->rows.begin)};
+      const auto [reward, terminal] = simulator_.Step(lane.account, target, lane.row++, funds);
       experience_.log_return += reward;
-      state.reward = static_cast<float>(reward / lane.volatility);
+      state.reward =
+          static_cast<float>(reward / lane.symbol->volatility - RiskCharge(risk_aversion_, target));
       state.terminal = terminal;
       if (terminal) lane.account = Account(rules_);
     }

@@ -35,7 +35,7 @@ class BlockMaker {
     Random random;
     Account account;
     int row;
-    double volatility;
+    const SymbolSpan* symbol;
   };
 
   Lane StartLane(const Agent& agent, int64_t block, int lane) const;
@@ -46,6 +46,8 @@ class BlockMaker {
   const Plan& plan_;
   Rules rules_;
   Simulator simulator_;
+  double risk_aversion_;
+  std::vector<int> held_rungs_;
   int lane_count_;
   int step_count_;
   QFunction q_;

@@ -20,12 +20,12 @@ void MakeTransitions(std::span<const LaneStep> lane, int n, float gamma,
     const LaneStep& to = lane[next];
     transitions[t] = {.row = from.row,
                       .next_row = to.row,
-                      .open_profit = from.account.open_profit,
-                      .next_open_profit = to.account.open_profit,
+                      .open_profit = from.open_profit,
+                      .next_open_profit = to.open_profit,
                       .n_step_return = sum,
                       .discount = discount,
-                      .position = static_cast<int8_t>(from.account.position),
-                      .next_position = static_cast<int8_t>(to.account.position),
+                      .position = static_cast<int8_t>(from.rung),
+                      .next_position = static_cast<int8_t>(to.rung),
                       .action = static_cast<int16_t>(from.action)};
     td_errors[t] = std::abs(sum + discount * to.best_q - from.action_q);
   }

@@ -3,7 +3,6 @@
 
 #include <span>
 
-#include "market/features/feature_table.h"
 #include "rl/transition.h"
 
 namespace apex {
@@ -11,7 +10,8 @@ namespace apex {
 // A state that a lane passed through, and what it did there.
 struct LaneStep {
   int row = 0;
-  AccountView account;
+  int rung = 0;
+  float open_profit = 0;
   float best_q = 0;  // max_a Q(s, a)
 
   // Not set in a lane's last state.

@@ -14,26 +14,30 @@ constexpr const char* kReturnHelp = "The log return per bar in training, smoothe
 
 }  // namespace
 
-Player::Player(const Plan& plan, int slot)
-    : plan_(plan),
+Player::Player(const Workload& workload, int slot)
+    : workload_(workload),
       slot_(slot),
-      epsilon_(ActorEpsilon(slot, plan.settings)),
+      epsilon_(ActorEpsilon(slot, workload.settings())),
       transitions_(CounterNamed("apex_actor_transitions_total", "Transitions made.")),
       return_(GaugeNamed(kReturn, kReturnHelp, {{"epsilon", absl::StrCat(epsilon_)}})) {
-  Log(absl::StrCat("slot ", slot_, " of ", plan.settings.train_actors, ", epsilon ", epsilon_));
+  Log(absl::StrCat("slot ", slot_, " of ", workload.settings().train_actors, ", epsilon ",
+                   epsilon_));
 }
 
 Player::~Player() { DropGauge(kReturn, kReturnHelp, return_); }
 
 absl::Status Player::Play(const proto::BlockRequest& request,
                           absl::FunctionRef<bool(const proto::Block&)> send) {
-  if (request.group() < 0 || request.group() >= std::ssize(plan_.groups)) {
+  if (request.group() < 0 || request.group() >= workload_.groups()) {
     return absl::DataLossError("a block request names a group that the plan lacks");
   }
-  const Group& group = plan_.groups[request.group()];
-  BlockMaker& maker =
-      makers_.try_emplace({group.size(), ActionCount(group.front().side)}, plan_, group)
-          .first->second;
+  const Plan& plan = workload_.PlanOf(request.group());
+  const Group& group = workload_.GroupAt(request.group());
+  const std::tuple key(&plan, group.size(),
+                       ActionSpace(plan.settings).ActionCount(group.front().side));
+  constexpr size_t kMostMakers = 256;  // A search has many plans, but only a few train at a time.
+  if (makers_.size() == kMostMakers && !makers_.contains(key)) makers_.clear();
+  BlockMaker& maker = makers_.try_emplace(key, plan, group).first->second;
   if (request.weights().size() != maker.weights().size_bytes()) {
     return absl::DataLossError("a block request's weights do not fit its group");
   }

@@ -9,13 +9,14 @@
 #include "common/rpc/metrics.h"
 #include "proto/parameters.pb.h"
 #include "proto/replay.pb.h"
+#include "rl/plan/workload.h"
 
 namespace apex {
 
 class Player {
  public:
-  // `plan` must outlive it.
-  Player(const Plan& plan, int slot);
+  // `workload` must outlive it.
+  Player(const Workload& workload, int slot);
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
   ~Player();
@@ -25,10 +26,10 @@ class Player {
                     absl::FunctionRef<bool(const proto::Block&)> send);
 
  private:
-  const Plan& plan_;
+  const Workload& workload_;
   int slot_;
   double epsilon_;
-  std::map<std::pair<size_t, int>, BlockMaker> makers_;  // By agents and actions.
+  std::map<std::tuple<const Plan*, size_t, int>, BlockMaker> makers_;  // By agents and actions too.
   Counter& transitions_;
   Gauge& return_;
 };

@@ -17,7 +17,7 @@ Plan SmallPlan(int64_t agents) {
   settings.ensemble_seeds = static_cast<int>(agents);
   const Universe universe = Universe::Make({Synthesize({.bars = 5000}).bars}, settings).value();
   const auto walks = PlanWalks(universe.calendar, universe.FirstDate(), settings);
-  return MakePlan(universe, walks.value()).value();
+  return SplitByUpdates(MakePlan(universe, universe.features(), walks.value(), 0).value()).front();
 }
 
 NetworkShape ShapeIn(const Plan& plan) {
@@ -34,7 +34,8 @@ void Actor(benchmark::State& state) {
   proto::BlockRequest request;
   request.set_weights(Pack(weights));
   request.add_blocks(0);
-  Player player(plan, 0);
+  const Workload workload({plan});
+  Player player(workload, 0);
   int64_t transitions = 0;
   while (state.KeepRunning()) {
     request.set_blocks(0, request.blocks(0) + 1);

@@ -1,4 +1,5 @@
-// `apex backtest` scores a model, a votes file or a fixed policy, without training.
+// `apex backtest` scores a model, positions, votes, a finished run or a fixed policy, without
+// training.
 #include <iostream>
 
 #include "cli/commands.h"
@@ -15,6 +16,8 @@ struct Arguments {
   fs::path out;
   fs::path model;
   fs::path votes;
+  fs::path positions;
+  fs::path run;
   std::string policy;
   SettingsOptions settings;
 };
@@ -24,6 +27,8 @@ absl::Status PrintBacktest(const Arguments& arguments) {
   const auto test = [&] {
     if (!arguments.policy.empty()) return BacktestPolicy(request, arguments.policy);
     if (!arguments.votes.empty()) return BacktestVotes(request, arguments.votes);
+    if (!arguments.positions.empty()) return BacktestPositions(request, arguments.positions);
+    if (!arguments.run.empty()) return BacktestRun(request, arguments.run);
     return BacktestModel(request, arguments.model);
   };
   ABSL_ASSIGN_OR_RETURN(const std::string text, test());
@@ -41,11 +46,16 @@ ProgramBody DeclareBacktest(CLI::App& command) {
   arguments->settings.AddTo(command);
   CLI::App& what = *command.add_option_group("What to test")->require_option(1);
   what.add_option("--model", arguments->model, "A run's model file")->type_name("FILE");
+  what.add_option("--positions", arguments->positions,
+                  "Your own strategy: signed shares of the account, by time")
+      ->type_name("FILE");
+  what.add_option("--run", arguments->run, "A finished run, to score again at other costs")
+      ->type_name("RUN");
   what.add_option("--votes", arguments->votes,
                   "A day a row, a voter a column: 0 out, 1 long, 2 short")
       ->type_name("FILE");
   what.add_option("--policy", arguments->policy, "A fixed rule")
-      ->check(CLI::IsMember({"buy_and_hold", "moving_average"}));
+      ->check(CLI::IsMember(Strings(kPolicies.begin(), kPolicies.end())));
   return [arguments] { return PrintBacktest(*arguments); };
 }
 

@@ -7,6 +7,9 @@
 namespace apex {
 
 ProgramBody DeclareTrain(CLI::App& command);
+ProgramBody DeclareSearch(CLI::App& command);
+ProgramBody DeclareCompare(CLI::App& command);
+ProgramBody DeclarePaper(CLI::App& command);
 ProgramBody DeclareBacktest(CLI::App& command);
 ProgramBody DeclareSignal(CLI::App& command);
 ProgramBody DeclareInspect(CLI::App& command);

@@ -23,9 +23,12 @@ ProgramBody Declare(CLI::App& app) {
     bodies[command] = declare(*command);
   };
   add("train", "Train agents, test them out of sample, and write a run folder", DeclareTrain);
-  add("backtest", "Score a model, a votes file or a fixed policy without training",
+  add("search", "Try settings on validation data, and test only the winner", DeclareSearch);
+  add("backtest", "Score your own positions, a model, votes or a fixed policy without training",
       DeclareBacktest);
+  add("compare", "Show the runs in a folder side by side", DeclareCompare);
   add("signal", "Say what a model would do after a file's last bar", DeclareSignal);
+  add("paper", "Carry a run on through the bars that came after its test", DeclarePaper);
   add("inspect", "Show how a price file is read", DeclareInspect);
   add("export", "Write a model as ONNX", DeclareExport);
   add("synth", "Make a market whose best policy is known", DeclareSynth);

@@ -58,6 +58,8 @@ std::vector<Member> Members(const Training& training, const fs::path& sockets) {
     }
   }
   Strings& lead = members.front().command;
+  if (!training.continuation.empty())
+    lead.insert(lead.end(), {"--continuation", training.continuation});
   lead.emplace_back("--");
   lead.insert(lead.end(), training.prices.begin(), training.prices.end());
   return members;

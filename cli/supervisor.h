@@ -15,6 +15,7 @@ struct Training {
   std::vector<std::filesystem::path> prices;  // A resumed run knows its own.
   std::filesystem::path out;
   Settings settings;
+  std::filesystem::path continuation;  // See TrainingOptions.
   double patience = kDefaultPatience;
   double checkpoint_seconds = kDefaultCheckpointSeconds;
   std::optional<HostAndPort> metrics;  // The first of one port for each process.

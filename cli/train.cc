@@ -1,4 +1,4 @@
-// `apex train` locks a run folder, and starts the processes that train into it.
+// `apex train` and `apex search` lock a run folder, and start the processes that train into it.
 #include <iostream>
 
 #include "cli/commands.h"
@@ -6,6 +6,7 @@
 #include "common/storage/files.h"
 #include "common/storage/folder_lock.h"
 #include "common/storage/run_layout.h"
+#include "experiment/search/search_space.h"
 #include "rl/epsilon.h"
 
 namespace apex {
@@ -17,6 +18,7 @@ struct Arguments {
   Training training;
   fs::path resume;
   std::string metrics;
+  bool searches = false;
   SettingsOptions settings;
 };
 
@@ -32,6 +34,10 @@ absl::StatusOr<Training> Resolve(const Arguments& arguments) {
   ABSL_ASSIGN_OR_RETURN(training.settings, arguments.settings.Load(base));
   ABSL_RETURN_IF_ERROR(arguments.resume.empty() ? CheckEveryActorPlays(training.settings)
                                                 : absl::OkStatus());
+  if (arguments.searches && training.settings.search_over.empty()) {
+    return BadInput("a search needs values to try, such as --over 'features.window=[5,20]'");
+  }
+  ABSL_RETURN_IF_ERROR(TriesOf(training.settings).status());
   if (!arguments.metrics.empty()) {
     ABSL_ASSIGN_OR_RETURN(training.metrics, CheckPort("--metrics", arguments.metrics, false));
     if (training.metrics->port + training.settings.train_actors + 1 > UINT16_MAX) {
@@ -70,10 +76,9 @@ absl::Status Train(const Arguments& arguments) {
   return refused ? BadInput("") : absl::InternalError("");
 }
 
-}  // namespace
-
-ProgramBody DeclareTrain(CLI::App& command) {
+ProgramBody Declare(CLI::App& command, bool searches) {
   const auto arguments = std::make_shared<Arguments>();
+  arguments->searches = searches;
   Training& training = arguments->training;
   command.add_option("prices", training.prices, "Price files")->type_name("FILE");
   CLI::Option* out =
@@ -82,6 +87,7 @@ ProgramBody DeclareTrain(CLI::App& command) {
       ->type_name("RUN")
       ->excludes(out);
   arguments->settings.AddTrainingFlags(command);
+  if (searches) arguments->settings.AddSearchFlags(command);
   arguments->settings.AddTo(command);
   AddCheckpointOption(command, training.checkpoint_seconds);
   AddPatienceOption(command, training.patience);
@@ -91,5 +97,10 @@ ProgramBody DeclareTrain(CLI::App& command) {
       ->type_name("HOST:PORT");
   return [arguments] { return Train(*arguments); };
 }
+
+}  // namespace
+
+ProgramBody DeclareTrain(CLI::App& command) { return Declare(command, false); }
+ProgramBody DeclareSearch(CLI::App& command) { return Declare(command, true); }
 
 }  // namespace apex

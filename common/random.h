@@ -8,7 +8,17 @@
 namespace apex {
 
 // Each purpose gets its own stream of numbers, even where the seed and counters are the same.
-enum class Purpose : uint8_t { kWeights, kActing, kSampling, kCoin, kTiming, kBootstrap, kSynth };
+enum class Purpose : uint8_t {
+  kWeights,
+  kActing,
+  kSampling,
+  kCoin,
+  kTiming,
+  kBootstrap,
+  kSynth,
+  kSearch,
+  kImportance
+};
 
 // SplitMix64. It is a UniformRandomBitGenerator, so the standard distributions accept it.
 class Random {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 
@@ -28,6 +30,26 @@ inline std::string Listed(std::vector<std::string> names) {
   const size_t more = names.size() - kShown;
   names.resize(kShown);
   return absl::StrCat(absl::StrJoin(names, ", "), " and ", more, " more");
+}
+
+// "1,234.50". A number that rounds to 0 has no sign.
+inline std::string Grouped(double value, int decimals) {
+  std::string text = absl::StrFormat("%.*f", decimals, std::abs(value));
+  const bool zero = text.find_first_not_of("0.") == std::string::npos;
+  for (auto i = std::ssize(text) - (decimals > 0 ? decimals + 1 : 0) - 3; i > 0; i -= 3)
+    text.insert(i, ",");
+  return (value < 0 && !zero ? "-" : "") + text;
+}
+
+// "12.3%", with a second decimal for a share that would otherwise hardly show.
+inline std::string Percent(double share) {
+  const double size = std::abs(100 * share);
+  return Grouped(100 * share, size >= 0.005 && size < 0.095 ? 2 : 1) + "%";
+}
+
+// The same with a plus for a gain.
+inline std::string SignedPercent(double share) {
+  return (100 * share >= 0.005 ? "+" : "") + Percent(share);
 }
 
 // "--set 'key=value'", in quotes that a shell takes as they are.

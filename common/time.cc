@@ -8,19 +8,32 @@
 #include "absl/strings/str_format.h"
 
 namespace apex {
+namespace {
+
+// Results have millions of times, and a format string would take longer than all else.
+void AppendTwoDigits(char before, int64_t number, std::string& text) {
+  text += {before, static_cast<char>('0' + number / 10), static_cast<char>('0' + number % 10)};
+}
+
+}  // namespace
 
 std::string FormatDate(Time time) {
   const std::chrono::year_month_day date{
       std::chrono::sys_days(std::chrono::days(FloorTo(time, kDay) / kDay))};
-  return absl::StrFormat("%04d-%02u-%02u", static_cast<int>(date.year()),
-                         static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+  const int year = static_cast<int>(date.year());
+  std::string text = year >= 1000 ? absl::StrCat(year) : absl::StrFormat("%04d", year);
+  AppendTwoDigits('-', static_cast<unsigned>(date.month()), text);
+  AppendTwoDigits('-', static_cast<unsigned>(date.day()), text);
+  return text;
 }
 
 std::string FormatDateTime(Time time) {
-  const Time seconds = time - FloorTo(time, kDay);
-  return absl::StrCat(FormatDate(time), "T", absl::Dec(seconds / kHour, absl::kZeroPad2), ":",
-                      absl::Dec(seconds / kMinute % 60, absl::kZeroPad2), ":",
-                      absl::Dec(seconds % 60, absl::kZeroPad2));
+  const Time seconds = TimeOfDay(time);
+  std::string text = FormatDate(time);
+  AppendTwoDigits('T', seconds / kHour, text);
+  AppendTwoDigits(':', seconds / kMinute % 60, text);
+  AppendTwoDigits(':', seconds % 60, text);
+  return text;
 }
 
 std::string FormatTime(Time time) {

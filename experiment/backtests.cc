@@ -1,11 +1,17 @@
 #include "experiment/backtests.h"
 
+#include <future>
+
+#include "common/settings/difference.h"
 #include "common/storage/files.h"
 #include "common/storage/run_layout.h"
 #include "evaluation/backtest/baselines.h"
-#include "evaluation/ensemble/votes_file.h"
+#include "evaluation/positions/foresight.h"
+#include "evaluation/positions/user_positions.h"
+#include "evaluation/positions/votes_file.h"
 #include "experiment/model_use.h"
 #include "experiment/results.h"
+#include "experiment/stored_run.h"
 #include "market/features/features.h"
 #include "model/q_function.h"
 
@@ -28,10 +34,11 @@ absl::StatusOr<Span> DatesToTest(const Universe& universe, Span possible) {
 // Checks the dates, lets `trade` trade them, and writes the results.
 absl::StatusOr<std::string> Test(const BacktestRequest& request, const Universe& universe,
                                  Span possible,
-                                 absl::FunctionRef<void(const Portfolio&, Results&)> trade) {
+                                 absl::FunctionRef<void(const Portfolio&, Results&)> trade,
+                                 const Ints& first_rows = {}) {
   ABSL_ASSIGN_OR_RETURN(const Span dates, DatesToTest(universe, possible));
   ABSL_RETURN_IF_ERROR(universe.CheckDates({&dates, 1}));
-  ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio, Portfolio::Make(universe, dates));
+  ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio, Portfolio::Make(universe, dates, first_rows));
   Results results;
   results.prices = request.prices;
   trade(portfolio, results);
@@ -76,7 +83,91 @@ std::string OverlapWithTraining(const Bars& calendar, Span dates, const Model& m
   return seen.size() > 0 && seen.end > first_decision + 1 ? Describe(calendar, seen) : "";
 }
 
+// Where --test is given, the last positions are held for as long as it asks.
+Span DatesForPositions(const Universe& universe, const UserPositions& positions, bool is_a_record) {
+  const bool open = !universe.settings().split_test.empty() && !is_a_record;
+  return {positions.dates.begin, open ? universe.calendar.size() : positions.dates.end};
+}
+
+// `source` is the run whose record the file is, if that is known. `describe` completes the results.
+absl::StatusOr<std::string> TestPositions(const BacktestRequest& request, const fs::path& file,
+                                          const Settings& given, const StoredRun* source,
+                                          absl::FunctionRef<void(Results&)> describe) {
+  auto reading = std::async([&] { return ReadPositionTable(file, given); });
+  ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series,
+                        ReadSymbols(request.prices, WithoutFeatures(given)));
+  ABSL_ASSIGN_OR_RETURN(PositionTable table, reading.get());
+  const bool is_a_record = table.is_a_record;
+  if (!is_a_record) source = nullptr;
+
+  UserPositions positions;
+  const auto match = [&](const Universe& made) -> absl::StatusOr<Span> {
+    ABSL_ASSIGN_OR_RETURN(positions,
+                          Within(file.string(), MatchPositions(std::exchange(table, {}), made)));
+    // A run has settled its fill already.
+    return source != nullptr ? Span{}
+                             : DatesToTest(made, DatesForPositions(made, positions, is_a_record));
+  };
+  ABSL_ASSIGN_OR_RETURN(
+      const Universe universe,
+      Universe::Make(
+          std::move(series), source != nullptr ? source->WithItsFill(given) : given,
+          {.features = false,
+           .dates_that_settle_the_fill = match,
+           .next_close_symbols = source != nullptr ? source->NextCloseSymbols() : Strings()}));
+  const Span possible = DatesForPositions(universe, positions, is_a_record);
+  ABSL_ASSIGN_OR_RETURN(const Span dates, DatesToTest(universe, possible));
+  std::string doubt = source != nullptr ? source->summary["evidence"].value("doubt", "") : "";
+  if (source == nullptr) {
+    ABSL_ASSIGN_OR_RETURN(
+        doubt, Within(file.string(), CheckForesight(universe, dates, positions.targets)));
+  }
+
+  const bool weights = !is_a_record || (source != nullptr && source->summary["market"].value(
+                                                                 "targets_are_weights", false));
+  const auto trade = [&](const Portfolio& portfolio, Results& results) {
+    results.strategy = StrategyOf(positions, portfolio,
+                                  weights ? Strategy::Kind::kWeights : Strategy::Kind::kPositions);
+    results.doubt = doubt;
+    results.remarks = positions.remarks;
+    if (source != nullptr && source->summary["test"].value("overlaps_training", false))
+      results.overlap = "dates";
+    describe(results);
+  };
+  return Test(request, universe, possible, trade, is_a_record ? positions.first_rows : Ints());
+}
+
 }  // namespace
+
+absl::StatusOr<std::string> BacktestPositions(const BacktestRequest& request,
+                                              const fs::path& file) {
+  ABSL_ASSIGN_OR_RETURN(const Settings given, request.load_settings({}));
+  const absl::StatusOr<StoredRun> source = StoredRun::Open(fs::absolute(file).parent_path());
+  return TestPositions(request, file, given, source.ok() ? &*source : nullptr,
+                       [&](Results& results) {
+                         results.description = "the positions in " + file.filename().string();
+                       });
+}
+
+absl::StatusOr<std::string> BacktestRun(const BacktestRequest& request, const fs::path& folder) {
+  ABSL_ASSIGN_OR_RETURN(const StoredRun run, StoredRun::Open(folder));
+  if (!run.summary.contains("look"))
+    return BadInput(folder.string(), " scores a fixed rule; give its --policy again");
+  ABSL_ASSIGN_OR_RETURN(Settings given, request.load_settings(run.settings));
+  constexpr auto kStrategy = Names("split", "market.style", "market.fill", "market.point_value",
+                                   "market.stop_loss", "sizing");
+  if (const auto difference = FirstDifference(run.settings, given, kStrategy)) {
+    return BadInput("--run scores a run again at other costs, but ", difference->second,
+                    " makes it another strategy, and so another look. For that, use --positions ",
+                    run.RecordFile().string());
+  }
+  given.split_test.clear();  // The record has the dates.
+  return TestPositions(request, run.RecordFile(), given, &run, [&](Results& results) {
+    results.description = absl::StrCat("the decisions of ",
+                                       fs::canonical(folder).filename().string(), ", scored again");
+    results.scored_again = run.summary;
+  });
+}
 
 absl::StatusOr<std::string> BacktestModel(const BacktestRequest& request, const fs::path& file) {
   PrepareComputeThread();
@@ -84,12 +175,13 @@ absl::StatusOr<std::string> BacktestModel(const BacktestRequest& request, const 
   ABSL_ASSIGN_OR_RETURN(const Settings given, request.load_settings(model.settings));
   ABSL_ASSIGN_OR_RETURN(const Universe universe, UniverseForModel(request.prices, given, model));
   const auto trade = [&](const Portfolio& portfolio, Results& results) {
-    results.strategy = absl::StrCat(file.filename().string(), ", ", DescribeVoters(model.ensemble));
+    results.description =
+        absl::StrCat(file.filename().string(), ", ", DescribeVoters(model.ensemble));
     results.overlap = OverlapWithTraining(universe.calendar, portfolio.dates, model);
-    PortfolioTest test(portfolio);
-    test.Advance(portfolio.dates.end, model.ensemble,
+    OutOfSample test(portfolio, model.settings.ensemble_seeds);
+    test.Advance(portfolio.dates.end, model.ensemble, universe.features(),
                  results.rule.emplace(RuleOf(universe.settings())));
-    results.records = std::move(test).Finish();
+    results.record = std::move(test).Finish();
   };
   return Test(request, universe, DatesForModel(universe, model), trade);
 }
@@ -113,11 +205,11 @@ absl::StatusOr<std::string> BacktestVotes(const BacktestRequest& request, const 
   const Market& market = universe.markets[0];
   ABSL_ASSIGN_OR_RETURN(FileVotes votes, FileVotes::Read(file, market.bars, settings));
   return Test(request, universe, votes.span(), [&](const Portfolio& portfolio, Results& results) {
-    results.strategy = "the votes in " + file.filename().string();
+    results.description = "the votes in " + file.filename().string();
     results.doubt = votes.doubt();
-    OutOfSample test(market, settings, portfolio.dates, 0);
-    test.Advance(portfolio.dates.end, votes, results.rule.emplace(RuleOf(settings)));
-    results.records.push_back(std::move(test).Finish());
+    OutOfSample test(portfolio, 0);
+    test.Advance(0, portfolio.dates.end, votes, results.rule.emplace(RuleOf(settings)));
+    results.record = std::move(test).Finish();
   });
 }
 
@@ -126,12 +218,14 @@ absl::StatusOr<std::string> BacktestPolicy(const BacktestRequest& request,
   ABSL_ASSIGN_OR_RETURN(const Settings given, request.load_settings({}));
   ABSL_ASSIGN_OR_RETURN(const Universe universe, UniverseWithoutFeatures(request.prices, given));
   const auto trade = [&](const Portfolio& portfolio, Results& results) {
-    results.strategy = policy;
+    results.description = policy;
     results.is_trial = false;
-    const auto run = policy == "buy_and_hold" ? BuyAndHold : MovingAverage;
-    const Rules rules(portfolio.sleeve_settings);
-    for (const Sleeve& sleeve : portfolio.sleeves) {
-      results.records.emplace_back().strategy = run(sleeve.market->prices, rules, sleeve.rows);
+    if (policy == "momentum") {
+      results.strategy = Momentum(portfolio);
+    } else if (policy == "moving_average") {
+      results.strategy = MovingAverage(portfolio);
+    } else {
+      results.strategy = policy == "long" ? Constant(1) : BuyAndHold();
     }
   };
   return Test(request, universe, universe.calendar.all(), trade);

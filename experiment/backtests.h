@@ -20,7 +20,15 @@ absl::StatusOr<std::string> BacktestModel(const BacktestRequest& request,
 absl::StatusOr<std::string> BacktestVotes(const BacktestRequest& request,
                                           const std::filesystem::path& file);
 
-// `policy` is "buy_and_hold" or "moving_average".
+// A user's weights, or a run's own targets.
+absl::StatusOr<std::string> BacktestPositions(const BacktestRequest& request,
+                                              const std::filesystem::path& file);
+
+// A finished run's decisions at other costs. That is the same trial again.
+absl::StatusOr<std::string> BacktestRun(const BacktestRequest& request,
+                                        const std::filesystem::path& folder);
+
+inline constexpr auto kPolicies = Names("buy_and_hold", "long", "momentum", "moving_average");
 absl::StatusOr<std::string> BacktestPolicy(const BacktestRequest& request,
                                            const std::string& policy);
 

@@ -8,12 +8,16 @@ namespace apex {
 namespace {
 
 constexpr auto kBuiltIn =
-    Names("market.style", "features", "network", "train.method", "train.updates", "train.epochs",
-          "ensemble.seeds", "ensemble.snapshots", "ensemble.full");
+    Names("market.style", "market.positions", "features", "network", "train.method",
+          "train.updates", "train.epochs", "ensemble.seeds", "ensemble.snapshots", "ensemble.full");
 
 // An `auto` stands for the value that the model resolved it to. The run's own settings.toml then
 // gives the model's own fill and voting rule.
 absl::StatusOr<Settings> SettingsForModel(const Settings& stored, Settings given) {
+  // A search's own settings stand for those of its winner.
+  if (!given.search_over.empty()) {
+    ABSL_RETURN_IF_ERROR(ApplyToml(PlainToml(stored, kBuiltIn), "the model", given));
+  }
   const Strings stored_lines = absl::StrSplit(PlainToml(stored), '\n');
   for (const std::string_view line : Strings(absl::StrSplit(PlainToml(given), '\n'))) {
     if (!line.ends_with(" = \"auto\"")) continue;
@@ -34,12 +38,18 @@ absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& g
                                           const Model& model) {
   ABSL_ASSIGN_OR_RETURN(const Settings settings, SettingsForModel(model.settings, given));
   ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(prices, settings));
+  return UniverseForModel(std::move(series), prices, settings, model);
+}
+
+absl::StatusOr<Universe> UniverseForModel(std::vector<Bars> series, const Paths& prices,
+                                          const Settings& given, const Model& model) {
+  ABSL_ASSIGN_OR_RETURN(const Settings settings, SettingsForModel(model.settings, given));
   // A file from the model's basket keeps its symbol when it is given alone.
   const auto at_next_close = [&](const std::string& symbol) {
     return std::ranges::count(model.next_close_symbols, symbol) > 0;
   };
   if (const std::string own = NameOfFile(prices.front());
-      series.front().symbol.empty() && (model.long_since.contains(own) || at_next_close(own))) {
+      series.front().symbol.empty() && (model.holdings.contains(own) || at_next_close(own))) {
     series.front().symbol = own;
   }
   const Bars& longest = *std::ranges::max_element(series, {}, &Bars::size);

@@ -11,6 +11,10 @@ namespace apex {
 absl::StatusOr<Universe> UniverseForModel(const Paths& prices, const Settings& given,
                                           const Model& model);
 
+// The same for series that have been read from `prices`.
+absl::StatusOr<Universe> UniverseForModel(std::vector<Bars> series, const Paths& prices,
+                                          const Settings& given, const Model& model);
+
 // What times are floored to, to be compared with the model's. A day is the same day at whatever
 // hour a vendor stamps it.
 Time StampUnit(const Model& model);

@@ -1,11 +1,11 @@
-// Judges a test, and writes all of a run's results but the model.
+// Trades and judges a test, and writes all of a run's results but the model.
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
-#include <vector>
 
-#include "evaluation/backtest/portfolio.h"
+#include "evaluation/backtest/out_of_sample.h"
 #include "evaluation/report/summary_parts.h"
 #include "market/walks.h"
 
@@ -14,17 +14,22 @@ namespace apex {
 struct WalkResult {
   Walk walk;
   VotingRule rule;
+  Json chosen = {};  // In a search: the winner's settings.
 };
 
 struct Results {
   Paths prices;
-  std::string strategy;             // What was tested, in words.
-  std::string overlap;              // See Circumstances.
-  std::string doubt;                // See Circumstances.
-  bool is_trial = true;             // A fixed baseline is no attempt at finding an edge.
-  std::vector<TestRecord> records;  // One for each sleeve.
-  std::vector<WalkResult> walks;    // Empty unless the run trained.
-  std::optional<VotingRule> rule;   // The last walk's.
+  std::string description;  // Of what was tested.
+  // What decided: the voters whose record this is, or else `strategy`.
+  std::optional<TestRecord> record;
+  Strategy strategy;
+  std::string overlap;   // See Circumstances.
+  std::string doubt;     // See Circumstances.
+  Strings remarks;       // On how a user's positions were matched with the prices.
+  bool is_trial = true;  // A fixed baseline is no attempt at finding an edge.
+  Json scored_again;     // The summary of the run whose trial this is too, if there is one.
+  std::vector<WalkResult> walks;   // Empty unless the run trained.
+  std::optional<VotingRule> rule;  // The last walk's.
   std::optional<RefitRecord> refit;
   Json training = Json::object();  // More entries for the summary.
 };

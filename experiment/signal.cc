@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "evaluation/backtest/backtest.h"
+#include "evaluation/backtest/out_of_sample.h"
 #include "evaluation/ensemble/network_votes.h"
+#include "evaluation/explanation/importance.h"
 #include "experiment/model_use.h"
 #include "market/checks/faults.h"
 #include "market/checks/suspicions.h"
@@ -11,31 +12,29 @@
 namespace apex {
 namespace {
 
-// The account at the last close, had the model traded `span`, after being long from row `bought`.
-Account Replay(const Simulator& simulator, int bought, Span span, VoteSource& votes,
-               VotingRule rule) {
-  Account last(simulator.rules());
-  RunBacktest(
-      simulator, {std::min(bought, span.begin), span.end}, [&](int row, const Account& account) {
-        last = account;
-        return row < span.begin ? 1 : Decide(rule, votes.Vote(row, account), account.position());
-      });
-  return last;
+// What is held at the last close, had the model traded `span` from `first`.
+Stance Replay(const Simulator& simulator, Stance first, Span span, VoteSource& votes,
+              VotingRule rule) {
+  Course course(span.begin, first);
+  course.Advance(simulator, span.end, votes, rule);
+  return course.stance();
 }
 
-// The same, without going through a long history. Where the voters see only the position, and
-// starting flat or long a while ago both end alike, nothing earlier can matter. That leaves out
-// futures, whose account may have been ruined.
-Account ReplayRecent(const Settings& settings, const Simulator& simulator, int bought, Span span,
-                     VoteSource& votes, VotingRule rule) {
-  const bool forgets = !settings.features_open_profit && settings.market_point_value == 0;
-  for (int length = 64; forgets && length < span.size() / 2; length *= 4) {
+// The same, without going through a long history. Where the voters see only the position, and every
+// position of a while ago ends alike, nothing earlier can matter.
+Stance ReplayRecent(const Settings& settings, const Simulator& simulator, Stance first, Span span,
+                    VoteSource& votes, VotingRule rule) {
+  const ActionSpace& actions = simulator.rules().actions;
+  for (int length = 64; !settings.features_open_profit && length < span.size() / 2; length *= 4) {
     const Span recent{span.end - length, span.end};
-    const Account from_flat = Replay(simulator, recent.begin, recent, votes, rule);
-    if (from_flat.position() == Replay(simulator, recent.begin - 1, recent, votes, rule).position())
-      return from_flat;
+    const Stance from_flat = Replay(simulator, {}, recent, votes, rule);
+    const auto ends_alike = [&](int rung) {
+      return Replay(simulator, {actions.PositionOf(rung), 1}, recent, votes, rule).position ==
+             from_flat.position;
+    };
+    if (std::ranges::all_of(actions.HeldRungs(), ends_alike)) return from_flat;
   }
-  return Replay(simulator, bought, span, votes, rule);
+  return Replay(simulator, first, span, votes, rule);
 }
 
 Json TallyJson(const Tally& tally) {
@@ -57,7 +56,7 @@ Json QValues(const Market& market, const Model& model, const Observer& observer,
     q.Evaluate();
     Json& side = sides[NameOf(panel.side)];
     for (int voter = 0; voter < voters; ++voter) {
-      for (int action = 0; action < ActionCount(panel.side); ++action)
+      for (int action = 0; action < ActionSpace(model.settings).ActionCount(panel.side); ++action)
         side[voter].push_back(q.Q(voter, 0, action));
     }
   }
@@ -83,9 +82,7 @@ absl::Status CheckAdvisable(const Universe& universe, const Market& market, cons
   const Bars& bars = market.bars;
   if (market.features.first_row >= bars.size()) return BadInput("its history is too short");
   if (bars.ends_worthless) return BadInput("its price has gone to 0");
-  // Exchanges keep different holidays, and a weekend may lie beside one.
-  const Time longest_lag = std::max(4 * kDay, 3 * market.file_interval / 2);
-  if (universe.calendar.time.back() - bars.time.back() > longest_lag) {
+  if (HasEnded(universe, market)) {
     return BadInput("its prices end on ", bars.Label(bars.size() - 1), ", and the others' on ",
                     universe.calendar.Label(universe.calendar.size() - 1));
   }
@@ -93,6 +90,14 @@ absl::Status CheckAdvisable(const Universe& universe, const Market& market, cons
     return BadInput("the last trading day is unfinished: its bars stop at ",
                     FormatTime(market.last_stamp), ". Ask after the close or, if the market ",
                     "closed early, add --closed-early");
+  }
+  if (!request.holdings.empty() && model.settings.features_open_profit) {
+    const StatedHolding& holding = request.holdings[&market - universe.markets.data()];
+    if (holding.position != 0 && !holding.entry_price) {
+      return BadInput(
+          "this model looks at open profit, so a position needs its entry price: --entry-price, or "
+          "entry_price in the account");
+    }
   }
   const Span decided = DecidedRows(market, model, replays);
   ABSL_RETURN_IF_ERROR(
@@ -104,54 +109,54 @@ absl::Status CheckAdvisable(const Universe& universe, const Market& market, cons
                        universe.settings());
 }
 
-// The row at which earlier walks decided on the long position that the model took over, if they
-// did.
-std::optional<int> InheritedPurchase(const Bars& bars, const Model& model) {
-  const auto since = model.long_since.find(model.long_since.contains("") ? "" : bars.symbol);
-  if (model.is_refit() || since == model.long_since.end()) return std::nullopt;
-  return bars.RowAt(since->second);
+// The position that the model took over from earlier walks, at the row where its replay starts.
+Stance Inherited(const Market& market, const Model& model, const Simulator& simulator, int row) {
+  const auto holding = model.holdings.find(model.holdings.contains("") ? "" : market.bars.symbol);
+  if (model.is_refit() || holding == model.holdings.end()) return {};
+  return StanceOf(holding->second, market, simulator, row);
 }
 
 Json Advise(const Market& market, const Settings& settings, const Model& model,
-            std::optional<Holding> holding, bool replays) {
+            const StatedHolding* holding, bool replays, Wishes& wishes) {
   const Bars& bars = market.bars;
   const int last = bars.size() - 1;
   const Span span = DecidedRows(market, model, replays);
   const Rules rules(settings);
+  const ActionSpace& actions = rules.actions;
   const Simulator simulator(market.prices, rules);
   const VotingRule rule = RuleOf(settings);
   NetworkVotes votes(market, settings, model.ensemble, span);
-  const auto bought_at = [&](double price) {
-    Account account(rules);
-    account.MoveTo(1, {price, bars.adjustment[last]}, last);
-    return account;
+
+  const auto entered_at = [&](double position, double price) {
+    return Stance().MovedTo(position, {price, bars.adjustment[last]});
   };
-  Account account(rules);
+  Stance stance;
   if (replays) {
-    const int bought = InheritedPurchase(bars, model).value_or(span.begin);
-    account = ReplayRecent(settings, simulator, bought, span, votes, rule);
-  } else if (holding && holding->position == 1) {
-    account = bought_at(holding->entry_price.value_or(bars.close[last]));
+    stance = ReplayRecent(settings, simulator, Inherited(market, model, simulator, span.begin),
+                          span, votes, rule);
+  } else if (holding != nullptr) {
+    stance = entered_at(holding->position, holding->entry_price.value_or(bars.close[last]));
   }
-  const auto target_from = [&](const Account& held) {
-    return Decide(rule, votes.Vote(last, held), held.position());
+  const auto target_from = [&](const Stance& held) {
+    return actions.PositionOf(Decide(rule, votes.Vote(last, held), actions.RungOf(held.position)));
   };
-  const Ballot ballot = votes.Vote(last, account);
-  const int target = target_from(account);
+  const Ballot ballot = votes.Vote(last, stance);
+  const double target = target_from(stance);
 
   Json signal = {{"symbol", bars.symbol},
                  {"time", bars.Label(last)},
-                 {"position", target},
-                 {"action", rules.actions.NameOfMove(account.position(), target)},
+                 {"position", Number(target)},
+                 {"action", actions.NameOfChange(stance.position, target)},
+                 {"weight", Number(simulator.WeightOf(target, last))},
                  {"votes", TallyJson(ballot.full)},
                  {"threshold", rule.threshold},
-                 {"style", NameOf(rules.actions.style())},
+                 {"style", NameOf(actions.style())},
                  {"last_bar", FormatTime(market.last_stamp)},
                  {"close", bars.close[last]},
                  {"trained_until", FormatTime(model.seen_until)},
                  {"suspicious", Describe(Suspicions(bars, RecentRows(market)))}};
-  if (rules.actions.carries_positions()) {
-    signal.update({{"held", account.position()},
+  if (actions.carries_positions()) {
+    signal.update({{"held", Number(stance.position)},
                    {"fill", NameOf(market.fills_at_next_close ? Fill::kNextClose : rules.fill)}});
   } else {
     signal["kind"] = NameOf(rule.kind);
@@ -159,14 +164,25 @@ Json Advise(const Market& market, const Settings& settings, const Model& model,
     signal["only_short_votes"] = TallyJson(ballot.only_short);
   }
   if (replays) {
-    const Account if_long = account.position() == 1 ? account : bought_at(bars.close[last]);
-    signal.update({{"replayed_from", bars.Label(span.begin)},
-                   {"if_out", rules.actions.NameOfMove(0, target_from(Account(rules)))},
-                   {"if_long", rules.actions.NameOfMove(1, target_from(if_long))}});
+    signal["replayed_from"] = bars.Label(span.begin);
+    const std::vector<int> rungs = actions.HeldRungs();
+    for (const int rung : rungs) {
+      const double held = actions.PositionOf(rung);
+      const double wanted =
+          target_from(held == stance.position ? stance : entered_at(held, bars.close[last]));
+      signal["targets"].push_back({{"held", Number(held)}, {"position", Number(wanted)}});
+      if (rung != 0 && rung != rungs.front() && rung != rungs.back()) continue;
+      signal[Names("if_short", "if_out", "if_long")[1 + std::clamp(rung, -1, 1)]] =
+          actions.NameOfChange(held, wanted);
+    }
   }
+
   const Observer observer(market.features, model.ensemble.scaling, AccountInputs(settings));
-  signal["observation"] = observer.Raw(last, simulator.View(account, last));
-  signal["q_values"] = QValues(market, model, observer, simulator.View(account, last));
+  const Strings names = InputNames(model);
+  signal["drivers"] = Drivers(wishes, names, observer, last);
+  signal["inputs"] = names;
+  signal["observation"] = observer.Raw(last, simulator.View(stance, last));
+  signal["q_values"] = QValues(market, model, observer, simulator.View(stance, last));
   return signal;
 }
 
@@ -176,36 +192,33 @@ Json Refusal(const std::string& symbol, std::string_view why) {
 
 }  // namespace
 
+bool HasEnded(const Universe& universe, const Market& market) {
+  // Exchanges keep different holidays, and a weekend may lie beside one.
+  const Time longest_lag = std::max(4 * kDay, 3 * market.file_interval / 2);
+  return market.bars.ends_worthless ||
+         universe.calendar.time.back() - market.bars.time.back() > longest_lag;
+}
+
 absl::StatusOr<Json> Signals(const Universe& universe, const Model& model,
                              const SignalRequest& request) {
-  const std::optional<Holding>& holding = request.holding;
-  const bool swing = ActionSpace(model.settings).carries_positions();
-  if (holding && !swing) {
-    return BadInput("--position is for swing models; an intraday model starts each day flat");
-  }
-  if (holding && universe.several()) {
-    return BadInput(
-        "--position is about one symbol; give its file alone, or pick it with --set "
-        "data.symbol=NAME");
-  }
-  if (holding && holding->position == 1 && model.settings.features_open_profit &&
-      !holding->entry_price) {
-    return BadInput("this model looks at open profit, so --position 1 needs --entry-price");
-  }
   const Bars& calendar = universe.calendar;
   if (calendar.time.back() < FloorTo(model.seen_until, StampUnit(model))) {
     return BadInput("the prices end on ", calendar.Label(calendar.size() - 1),
                     ", before the model's training did on ", FormatTime(model.seen_until),
                     ". The model has seen what came next; give prices that are up to date");
   }
-  const bool replays = swing && !holding;
+  const bool replays = ActionSpace(model.settings).carries_positions() && request.holdings.empty();
+  Wishes wishes(model);
   Json signals = Json::array();
   absl::Status first_refusal;
   bool advised = false;
   for (const Market& market : universe.markets) {
     const absl::Status check = CheckAdvisable(universe, market, model, request, replays);
-    signals.push_back(check.ok() ? Advise(market, universe.settings(), model, holding, replays)
-                                 : Refusal(market.bars.symbol, check.message()));
+    const StatedHolding* holding =
+        request.holdings.empty() ? nullptr : &request.holdings[signals.size()];
+    signals.push_back(check.ok()
+                          ? Advise(market, universe.settings(), model, holding, replays, wishes)
+                          : Refusal(market.bars.symbol, check.message()));
     first_refusal.Update(universe.About(market, check));
     advised |= check.ok();
   }

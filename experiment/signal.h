@@ -10,15 +10,19 @@
 namespace apex {
 
 // What a swing trader says that they hold.
-struct Holding {
-  int position = 0;
+struct StatedHolding {
+  double position = 0;
   std::optional<double> entry_price;
 };
 
 struct SignalRequest {
-  std::optional<Holding> holding;
+  // One for each market. Without them, the model's own trades are replayed.
+  std::vector<StatedHolding> holdings;
   bool closed_early = false;  // The last trading day is whole, although it is short.
 };
+
+// Whether a market's prices have stopped, so that it can no longer be traded.
+bool HasEnded(const Universe& universe, const Market& market);
 
 // One entry for each symbol, with the fields that docs/models.md lists. A symbol whose prices fail
 // a check has a null "position" and a "refusal". It is an error if every symbol has.

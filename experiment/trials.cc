@@ -48,12 +48,29 @@ std::optional<EarlierTrial> ReadTrial(const fs::path& path, const Portfolio& por
   }
 }
 
+// Of the sides that were held and, unless they were all whole, of their sizes.
+uint32_t ChecksumOf(const Book& book) {
+  absl::crc32c_t checksum{0};
+  for (const Track& track : book.parts) {
+    std::vector<int8_t> sides(track.position.size());
+    std::ranges::transform(track.position, sides.begin(),
+                           [](double held) { return (held > 0 ? 1 : 0) - (held < 0 ? 1 : 0); });
+    checksum = absl::ExtendCrc32c(checksum, BytesOf(sides));
+    if (std::ranges::any_of(track.weight,
+                            [](float weight) { return weight != 0 && std::abs(weight) != 1; })) {
+      checksum = absl::ExtendCrc32c(checksum, BytesOf(track.weight));
+    }
+  }
+  return static_cast<uint32_t>(checksum);
+}
+
 }  // namespace
 
 absl::StatusOr<Trial> CountTrial(const fs::path& folder, const Portfolio& portfolio,
-                                 const Tracks& tracks, double sharpe) {
-  absl::crc32c_t trades{0};
-  for (const Track* track : tracks) trades = absl::ExtendCrc32c(trades, BytesOf(track->position));
+                                 const Book& book, double sharpe, const Json& scored_again) {
+  const bool again = scored_again.contains("look");
+  const uint32_t trades =
+      again ? scored_again["look"].at("trades").get<uint32_t>() : ChecksumOf(book);
   const std::vector<Time>& time = portfolio.universe->calendar.time;
   const fs::path parent = fs::canonical(folder).parent_path();
   ABSL_ASSIGN_OR_RETURN(FolderLock turn, FolderLock::Await(parent));
@@ -61,7 +78,7 @@ absl::StatusOr<Trial> CountTrial(const fs::path& folder, const Portfolio& portfo
               .sharpes = {std::isnan(sharpe) ? 0 : sharpe},
               .record = {{"first", time[portfolio.dates.begin]},
                          {"last", time[portfolio.dates.end - 1]},
-                         {"trades", static_cast<uint32_t>(trades)},
+                         {"trades", trades},
                          {"sharpe", std::isnan(sharpe) ? 0 : sharpe},
                          {"prices", PrintOf(portfolio)}}};
 
@@ -84,6 +101,7 @@ absl::StatusOr<Trial> CountTrial(const fs::path& folder, const Portfolio& portfo
     trial.sharpes.push_back(other.sharpe);
   }
   if (same) trial.number = same.mapped().number;
+  if (again) trial.number = scored_again.at("evidence").at("looks").get<int>();
   return trial;
 }
 

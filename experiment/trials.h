@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "common/storage/folder_lock.h"
-#include "evaluation/backtest/portfolio.h"
+#include "evaluation/backtest/ledger.h"
 #include "evaluation/report/summary.h"
 
 namespace apex {
@@ -23,8 +23,9 @@ struct Trial {
   Json record;                  // For the summary's "look".
 };
 
-// For the run in `folder`. `sharpe` is yearly, and NaN if undefined.
+// For the run in `folder`. `sharpe` is yearly, and NaN if undefined. If the run only scores
+// another at other costs, `scored_again` is that one's summary, and the trial is the same.
 absl::StatusOr<Trial> CountTrial(const std::filesystem::path& folder, const Portfolio& portfolio,
-                                 const Tracks& tracks, double sharpe);
+                                 const Book& book, double sharpe, const Json& scored_again);
 
 }  // namespace apex

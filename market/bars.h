@@ -59,7 +59,7 @@ struct Bars {
   // price x adjustment is comparable across dividends and splits. It is 1 at the first bar.
   std::vector<double> adjustment;
 
-  std::vector<UserColumn> user_columns;  // Those that features.columns names.
+  std::vector<UserColumn> user_columns;  // One for each of ExtraColumns().
   std::vector<Fault> faults;
   std::vector<Remark> applied;  // How these bars differ from the file's rows.
 

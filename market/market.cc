@@ -4,6 +4,7 @@
 
 #include "market/checks/untradable.h"
 #include "market/features/features.h"
+#include "market/trading/terms.h"
 #include "market/trading_days.h"
 
 namespace apex {
@@ -21,12 +22,13 @@ double ExitPrice(const Bars& file, Span day, int side, double stop_loss) {
   return file.close[day.end - 1];
 }
 
-void SetSwingEntries(Market& market, std::optional<Fill> fill) {
-  std::vector<double>& entry = market.prices.entry = market.bars.close;
-  if (fill.value_or(Fill::kNextOpen) != Fill::kNextOpen) return;
+Prices::Column SwingEntries(const Market& market, std::optional<Fill> fill) {
+  if (fill.value_or(Fill::kNextOpen) != Fill::kNextOpen) return market.prices.close;
+  std::vector<double> entry = market.bars.close;
   for (int row = 0; row < market.bars.size(); ++row) {
     if (fill || market.opens[row] == Open::kReal) entry[row] = market.bars.open[row];
   }
+  return entry;
 }
 
 }  // namespace
@@ -58,7 +60,6 @@ absl::StatusOr<Market> MakeMarket(Bars file, const Settings& settings) {
     ABSL_ASSIGN_OR_RETURN(market.features, ComputeFeatures(seen, seen, clock, settings));
     market.bars = std::move(file);
     market.opens = std::move(opens);
-    SetSwingEntries(market, settings.market_fill);
   } else {
     if (clock.interval() > kDay + kHour) {
       return BadInput("intraday style needs bars of a day or less, and these are ",
@@ -69,17 +70,24 @@ absl::StatusOr<Market> MakeMarket(Bars file, const Settings& settings) {
         market.features,
         ComputeFeatures(seen, lifted ? JoinBars(seen, clock, kDay).bars : days.bars, clock,
                         settings));
+    std::vector<double> long_exit;
+    std::vector<double> short_exit;
     for (const Span day : days.parts) {
       market.opens.push_back(opens[day.begin]);
-      market.prices.long_exit.push_back(ExitPrice(file, day, 1, settings.market_stop_loss));
-      market.prices.short_exit.push_back(ExitPrice(file, day, -1, settings.market_stop_loss));
+      long_exit.push_back(ExitPrice(file, day, 1, settings.market_stop_loss));
+      short_exit.push_back(ExitPrice(file, day, -1, settings.market_stop_loss));
     }
     market.last_day_is_short = LastDayIsShort(file, days);
     market.bars = std::move(days.bars);
-    market.prices.entry = market.bars.open;
+    market.prices.long_exit = std::move(long_exit);
+    market.prices.short_exit = std::move(short_exit);
   }
   market.prices.close = market.bars.close;
   market.prices.adjustment = market.bars.adjustment;
+  market.prices.entry = settings.market_style == Style::kSwing
+                            ? SwingEntries(market, settings.market_fill)
+                            : Prices::Column(market.bars.open);
+  ABSL_RETURN_IF_ERROR(AddTerms(market.bars, settings, market.prices));
   return market;
 }
 

@@ -25,7 +25,7 @@ struct Market : MarketTable {
   bool fills_at_next_close = false;  // In place of an auto fill.
   void FillAtNextClose() {
     fills_at_next_close = true;
-    prices.entry = bars.close;
+    prices.entry = prices.close;
   }
 };
 

@@ -5,6 +5,7 @@
 #include "common/text.h"
 #include "market/checks/faults.h"
 #include "market/features/features.h"
+#include "market/parallel.h"
 #include "market/trading/action_space.h"
 
 namespace apex {
@@ -24,6 +25,7 @@ Bars JoinTimes(const std::vector<Market>& markets) {
       calendar.time = std::move(own);
       break;
     }
+    if (own == calendar.time) continue;
     std::ranges::sort(own);
     std::vector<Time> joined;
     std::ranges::set_union(calendar.time, own, std::back_inserter(joined));
@@ -68,6 +70,12 @@ int Universe::FirstDate() const {
   return first;
 }
 
+FeatureSet Universe::features() const {
+  FeatureSet set{settings_, {}};
+  for (const Market& market : markets) set.tables.push_back(market.features);
+  return set;
+}
+
 Strings Universe::NextCloseSymbols() const {
   Strings symbols;
   for (const Market& market : markets) {
@@ -93,27 +101,34 @@ absl::StatusOr<Universe> Universe::Make(std::vector<Bars> series, const Settings
   Universe universe;
   universe.features_ = options.features;
   Settings& settings = universe.settings_;
-  for (Bars& bars : series) {
-    if (several && bars.size() < kTellsItsFrequency && bars.symbol != guide) {
-      universe.left_out.push_back(bars.symbol);
-      continue;
-    }
+  std::erase_if(series, [&](const Bars& bars) {
+    const bool unusable = several && bars.size() < kTellsItsFrequency && bars.symbol != guide;
+    if (unusable) universe.left_out.push_back(bars.symbol);
+    return unusable;
+  });
+  ABSL_ASSIGN_OR_RETURN(settings, ResolveSettings(series.front(), given));
+  const Settings for_markets = options.features ? settings : WithoutFeatures(settings);
+
+  const auto make = [&](Bars& bars) -> absl::StatusOr<Market> {
     const std::string symbol = bars.symbol;
     if (const Time own = several ? TypicalInterval(bars, bars.all()) : 0;
         !SameFrequency(own, interval)) {
       return BadInput(symbol, " has bars ", FormatInterval(own), " apart, and ", guide, " ",
                       FormatInterval(interval), "; one policy needs one frequency");
     }
-    if (universe.markets.empty()) {
-      ABSL_ASSIGN_OR_RETURN(settings, ResolveSettings(bars, given));
-    }
-    absl::StatusOr<Market> market =
-        MakeMarket(std::move(bars), options.features ? settings : WithoutFeatures(settings));
+    absl::StatusOr<Market> market = MakeMarket(std::move(bars), for_markets);
     if (!market.ok()) return several ? Within(symbol, market.status()) : market.status();
     if (!settings.market_fill && std::ranges::count(options.next_close_symbols, symbol) > 0) {
       market->FillAtNextClose();
     }
-    universe.markets.push_back(*std::move(market));
+    return market;
+  };
+  std::vector<absl::StatusOr<Market>> made(series.size());
+  // TA-Lib does not promise to be safe on several threads.
+  ForEachTask(static_cast<int>(series.size()), for_markets.features_indicators.empty(),
+              [&](int i) { made[i] = make(series[i]); });
+  for (absl::StatusOr<Market>& market : made) {
+    ABSL_ASSIGN_OR_RETURN(universe.markets.emplace_back(), std::move(market));
   }
   universe.calendar = JoinTimes(universe.markets);
   Span evidence;

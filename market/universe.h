@@ -18,9 +18,15 @@ struct UniverseOptions {
 
   // An auto fill turns to the next close for each symbol whose opens on these dates are not real.
   // If a model is trained, they must end before the test begins.
-  std::function<absl::StatusOr<Span>(const Universe&)> dates_that_settle_the_fill = nullptr;
+  std::function<absl::StatusOr<Span>(Universe&)> dates_that_settle_the_fill = nullptr;
 
   Strings next_close_symbols = {};  // Those for which a model has turned an auto fill already.
+};
+
+// One choice of inputs for a universe's markets. A search has several.
+struct FeatureSet {
+  Settings settings;                 // Resolved.
+  std::vector<FeatureTable> tables;  // One for each market.
 };
 
 class Universe {
@@ -41,6 +47,12 @@ class Universe {
   Bars calendar;
 
   Strings left_out;  // Symbols with so few bars that not even their frequency can be told.
+
+  FeatureSet features() const;
+  // One of its markets, as an agent with other inputs sees it.
+  MarketTable SeenWith(const FeatureSet& features, const Market& market) const {
+    return {market.prices, features.tables[&market - markets.data()]};
+  }
 
   bool several() const { return markets.size() > 1; }
 

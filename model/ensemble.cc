@@ -9,7 +9,7 @@ namespace apex {
 std::string DescribeVoters(const Ensemble& ensemble) {
   std::string words;
   for (const Panel& panel : ensemble.panels) {
-    constexpr auto kSides = Names(" ", " long ", " short ", " three-action ");
+    constexpr auto kSides = Names(" ", " long ", " short ", " three-action ", " ");
     absl::StrAppend(&words, words.empty() ? "" : "and ", panel.voters.size(),
                     kSides[static_cast<size_t>(panel.side)]);
   }
@@ -17,10 +17,11 @@ std::string DescribeVoters(const Ensemble& ensemble) {
 }
 
 NetworkShape ShapeOf(const Settings& settings, int market_inputs, Side side) {
+  const ActionSpace actions(settings);
   if (UsesRecipes(settings))
-    return HoldingNetwork(market_inputs, settings.network_hidden, side).PublishedShape();
-  return {market_inputs + AccountInputs(settings), settings.network_hidden, ActionCount(side),
-          settings.network_twin ? 2 : 1};
+    return HoldingNetwork(market_inputs, settings.network_hidden, actions, side).PublishedShape();
+  return {market_inputs + AccountInputs(settings), settings.network_hidden,
+          actions.ActionCount(side), settings.network_twin ? 2 : 1};
 }
 
 int Epochs(const Settings& settings) { return std::min(settings.train_epochs, Updates(settings)); }

@@ -45,28 +45,64 @@ std::vector<Affine> SwingQ(const Affine& value, const Affine& advantage, const A
           flat - cost * unit(6)};
 }
 
+// Q of each position of a ladder. `above` holds relu(held - position) for each, which gives the
+// size of a trade, because |z| = 2 relu(z) - z.
+std::vector<Affine> LadderQ(const HoldingNetwork& network, Affine value,
+                            const std::vector<Affine>& advantages, const Affine& held,
+                            const std::vector<Affine>& above, float cost) {
+  const ActionSpace& actions = network.actions;
+  const Affine one = Unit(held.size() - 1, held.size() - 1);
+  std::vector<Affine> q;
+  for (size_t k = 0; k < above.size(); ++k) {
+    if (k > 0)
+      value += static_cast<float>(actions.WidthOf(network.moves[k - 1])) * advantages[k - 1];
+    const auto position = static_cast<float>(actions.PositionOf(actions.choices()[k]));
+    q.emplace_back(value - cost * (2.0F * above[k] - (held - position * one)));
+  }
+  return q;
+}
+
 }  // namespace
 
-HoldingNetwork::HoldingNetwork(int market_inputs, const std::vector<int>& hidden, Side side)
-    : sees_position(side == Side::kSwing),
-      tower{market_inputs, hidden, HoldingCount(side)},
+HoldingNetwork::HoldingNetwork(int market_inputs, const std::vector<int>& hidden,
+                               const ActionSpace& space, Side side)
+    : actions(space),
+      side(side),
+      moves(space.MovesOf(side)),
+      tower{market_inputs, hidden, static_cast<int>(moves.size())},
       linear{market_inputs, tower.actions, tower.TowerSize()},
       tower_scale(1 / std::sqrt(static_cast<float>(hidden.back()))) {}
 
+float HoldingNetwork::RiskOf(int move) const {
+  if (!actions.has_part_sizes()) return 0;
+  return static_cast<float>(actions.PositionOf(moves[move].from) +
+                            actions.PositionOf(moves[move].to)) /
+         2;
+}
+
 NetworkShape HoldingNetwork::PublishedShape() const {
-  const int position = sees_position ? 1 : 0;
-  NetworkShape shape{tower.inputs + position, tower.hidden, sees_position ? 3 : 1 + holdings()};
+  const int position = sees_position() ? 1 : 0;
+  NetworkShape shape{tower.inputs + position, tower.hidden, actions.ActionCount(side)};
   for (int& width : shape.hidden) width += 2 * holdings() + position;
-  if (sees_position) shape.hidden.push_back(kGateUnits);
+  if (side == Side::kSwing) shape.hidden.push_back(kGateUnits);
+  if (side == Side::kLadder) shape.hidden.back() += shape.actions;
   return shape;
 }
 
 // Each hidden layer gains units that carry the linear path and the position through it. A value z
-// passes a ReLU layer as two units, because z = relu(z) - relu(-z).
-std::vector<float> HoldingNetwork::Publish(std::span<const float> parameters, float cost) const {
-  size_t inputs = tower.inputs + (sees_position ? 1 : 0);
+// passes a ReLU layer as two units, because z = relu(z) - relu(-z). The position needs only one,
+// once it is lifted above 0.
+std::vector<float> HoldingNetwork::Publish(std::span<const float> parameters, float cost,
+                                           float risk_aversion) const {
+  size_t inputs = tower.inputs + (sees_position() ? 1 : 0);
+  const auto constant = [&](double value) -> Affine {
+    return static_cast<float>(value) * Unit(inputs, inputs);
+  };
+  const double lift = actions.may_go_short() ? 1 : 0;
   std::vector<Affine> paths(holdings());
   for (int k = 0; k < holdings(); ++k) paths[k] = OutputOf(parameters, linear, k, inputs);
+  Affine held = Unit(inputs, inputs - 1);
+  std::vector<Affine> above;
 
   std::vector<float> weights;
   const std::vector<Layer> layers = tower.Layers();
@@ -74,24 +110,36 @@ std::vector<float> HoldingNetwork::Publish(std::span<const float> parameters, fl
     std::vector<Affine> units(layer.outputs);
     for (int i = 0; i < layer.outputs; ++i) units[i] = OutputOf(parameters, layer, i, inputs);
     for (const Affine& path : paths) units.insert(units.end(), {path, -path});
-    if (sees_position) units.push_back(Unit(inputs, inputs - 1));
+    const size_t held_unit = units.size();
+    if (sees_position()) units.emplace_back(held + constant(lift));
+    if (side == Side::kLadder && &layer + 1 == &layers.back()) {
+      for (const int rung : actions.choices())
+        units.emplace_back(held - constant(actions.PositionOf(rung)));
+    }
     AppendLayer(units, weights);
+
     inputs = units.size();
     for (int k = 0; k < holdings(); ++k) {
       paths[k] = Unit(inputs, layer.outputs + 2 * k) - Unit(inputs, layer.outputs + 2 * k + 1);
     }
+    held = Unit(inputs, held_unit) - constant(lift);
+    for (size_t unit = held_unit + 1; unit < inputs; ++unit) above.push_back(Unit(inputs, unit));
   }
 
   const auto head = [&](int output) -> Affine {
     return tower_scale * OutputOf(parameters, layers.back(), output, inputs);
   };
+  std::vector<Affine> advantages(holdings());
+  for (int k = 0; k < holdings(); ++k) {
+    advantages[k] = head(1 + k) + paths[k] - constant(risk_aversion * RiskOf(k));
+  }
   std::vector<Affine> q = {head(0)};
-  if (sees_position) {
-    q = SwingQ(head(0), head(1) + paths[0], Unit(inputs, inputs - 1), cost, weights);
+  if (side == Side::kSwing) {
+    q = SwingQ(head(0), advantages[0], held, cost, weights);
+  } else if (side == Side::kLadder) {
+    q = LadderQ(*this, head(0), advantages, held, above, cost);
   } else {
-    for (int k = 0; k < holdings(); ++k) {
-      q.emplace_back(head(0) + head(1 + k) + paths[k] - cost * Unit(inputs, inputs));
-    }
+    for (const Affine& advantage : advantages) q.emplace_back(head(0) + advantage - constant(cost));
   }
   // A dueling head gives these Q if its advantages are the Q themselves, and its value their mean.
   Affine mean(q[0].size());

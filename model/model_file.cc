@@ -17,7 +17,7 @@ constexpr FileKind kModelFile{"APEXMODL", "model file", 1};
 
 // Each is written even at its default, so a later change of default cannot change a stored model.
 constexpr auto kStoredSettings =
-    Names("data.adjust", "data.day_start", "data.stamps", "market", "features", "network",
+    Names("data.adjust", "data.day_start", "data.stamps", "market", "sizing", "features", "network",
           "train.method", "train.updates", "train.epochs", "ensemble");
 
 }  // namespace
@@ -43,10 +43,11 @@ absl::StatusOr<std::string> EncodeModel(const Model& model) {
   message.set_seen_from(model.seen_from);
   message.set_seen_until(model.seen_until);
   message.set_test_from(model.test_from);
-  for (const auto& [symbol, time] : model.long_since) {
-    proto::Holding& holding = *message.add_long_since();
+  for (const auto& [symbol, held] : model.holdings) {
+    proto::Holding& holding = *message.add_holdings();
     holding.set_symbol(symbol);
-    holding.set_time(time);
+    holding.set_time(held.since);
+    holding.set_position(held.position);
   }
   message.mutable_next_close_symbols()->Assign(model.next_close_symbols.begin(),
                                                model.next_close_symbols.end());
@@ -77,8 +78,9 @@ absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
   model.seen_from = message.seen_from();
   model.seen_until = message.seen_until();
   model.test_from = message.test_from();
-  for (const proto::Holding& holding : message.long_since()) {
-    model.long_since[holding.symbol()] = holding.time();
+  for (const proto::Holding& holding : message.holdings()) {
+    model.holdings[holding.symbol()] = {holding.has_position() ? holding.position() : 1,
+                                        holding.time()};
   }
   model.next_close_symbols = {message.next_close_symbols().begin(),
                               message.next_close_symbols().end()};

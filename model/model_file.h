@@ -20,6 +20,14 @@ struct InputColumn {
 
 std::vector<InputColumn> ColumnsOf(const FeatureTable& features);
 
+// A position that is carried from one model to the next.
+struct Holding {
+  double position = 0;
+  Time since = 0;  // The bar at which its side was decided.
+};
+// By symbol. A model that was trained on one symbol calls it "".
+using Holdings = std::map<std::string, Holding>;
+
 struct Model {
   Settings settings;  // Only what signals and back-tests depend on is stored.
   Time bar_interval = 0;
@@ -29,10 +37,7 @@ struct Model {
   std::vector<InputColumn> columns;
   Ensemble ensemble;
 
-  // Swing: for each symbol in which earlier walks left the ensemble long, the bar at which they
-  // decided to buy. A model that was trained on one symbol calls it "".
-  std::map<std::string, Time> long_since;
-
+  Holdings holdings;  // Swing: what earlier walks left the ensemble with.
   // Swing: where market.fill is auto, the symbols whose orders fill at the next close.
   Strings next_close_symbols = {};
 

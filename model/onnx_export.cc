@@ -129,10 +129,11 @@ struct Choices {
   std::vector<int> seats;
 };
 
-Value Targets(Graph& graph, const Value& q, Side side, int position) {
-  std::vector<float> targets(ActionCount(side));
-  for (int action = 0; action < std::ssize(targets); ++action)
-    targets[action] = static_cast<float>(TargetOf(side, action, position));
+Value Targets(Graph& graph, const Value& q, const ActionSpace& actions, Side side, int held) {
+  std::vector<float> targets(actions.ActionCount(side));
+  for (int action = 0; action < std::ssize(targets); ++action) {
+    targets[action] = static_cast<float>(actions.PositionOf(actions.TargetOf(side, action, held)));
+  }
   const Value best = graph.Op("ArgMax", {q}, {{"axis", 2}, {"keepdims", 0}});
   return graph.Op("Gather", {graph.Constant(targets, {std::ssize(targets)}), best});
 }
@@ -149,29 +150,49 @@ Choices Paired(Graph& graph, const Choices& longs, const Choices& shorts) {
   return {graph.Op("Add", {seated(longs), seated(shorts)}), seats};
 }
 
-// 1 where enough voters choose `target`, otherwise 0: [batch].
-Value Carried(Graph& graph, const Choices& choices, int target, double threshold) {
-  const auto voters = static_cast<int>(choices.seats.size());
-  int needed = 1;
-  while (needed < voters && !Carries(needed, voters, threshold)) ++needed;
+// 1 where enough voters choose `target` or a position beyond it in `direction`, otherwise 0:
+// [batch].
+Value Carried(Graph& graph, const Choices& choices, double target, int direction,
+              double threshold) {
+  const Value agree =
+      graph.Where(direction > 0 ? "GreaterOrEqual" : "LessOrEqual", choices.targets, target);
   const Value votes =
-      graph.Op("ReduceSum",
-               {graph.Where("Equal", choices.targets, target), graph.Constant<int64_t>({0}, {1})},
-               {{"keepdims", 0}});
-  return graph.Where("GreaterOrEqual", votes, needed);
+      graph.Op("ReduceSum", {agree, graph.Constant<int64_t>({0}, {1})}, {{"keepdims", 0}});
+  return graph.Where("GreaterOrEqual", votes,
+                     VotesNeeded(static_cast<int>(choices.seats.size()), threshold));
+}
+
+// As Decide does it: the position goes as far as a vote carries, unless one carries each way.
+Value SwingVote(Graph& graph, const Choices& choices, const Value& held, const ActionSpace& actions,
+                double threshold) {
+  const auto farthest = [&](int direction) {
+    Value reached = held;
+    for (const int rung : actions.choices()) {
+      const double position = actions.PositionOf(rung);
+      const Value carried = Carried(graph, choices, position, direction, threshold);
+      const Value offered = graph.Op(
+          "Where", {graph.Op("Greater", {carried, graph.Number(0)}), graph.Number(position), held});
+      reached = graph.Op(direction > 0 ? "Max" : "Min", {reached, offered});
+    }
+    return reached;
+  };
+  const Value up = farthest(1);
+  const Value down = farthest(-1);
+  return graph.Op("Where", {graph.Op("Equal", {up, held}), down,
+                            graph.Op("Where", {graph.Op("Equal", {down, held}), up, held})});
 }
 
 Value IntradayVote(Graph& graph, const std::vector<Choices>& sides, VotingRule rule) {
   if (rule.kind == Kind::kFull) {
     const Choices full = sides.size() == 3 ? sides[2] : Paired(graph, sides[0], sides[1]);
-    return graph.Op(
-        "Sub", {Carried(graph, full, 1, rule.threshold), Carried(graph, full, -1, rule.threshold)});
+    return graph.Op("Sub", {Carried(graph, full, 1, 1, rule.threshold),
+                            Carried(graph, full, -1, -1, rule.threshold)});
   }
-  return graph.Op("Sub",
-                  {rule.kind == Kind::kOnlyShort ? graph.Number(0)
-                                                 : Carried(graph, sides[0], 1, rule.threshold),
-                   rule.kind == Kind::kOnlyLong ? graph.Number(0)
-                                                : Carried(graph, sides[1], -1, rule.threshold)});
+  return graph.Op(
+      "Sub", {rule.kind == Kind::kOnlyShort ? graph.Number(0)
+                                            : Carried(graph, sides[0], 1, 1, rule.threshold),
+              rule.kind == Kind::kOnlyLong ? graph.Number(0)
+                                           : Carried(graph, sides[1], -1, -1, rule.threshold)});
 }
 
 }  // namespace
@@ -202,6 +223,7 @@ absl::StatusOr<std::string> ExportOnnx(const Model& model) {
   const Value observation = graph.Input("observation", {kBatch, width + AccountInputs(settings)});
   const Value inputs = Scale(graph, observation, model);
   const VotingRule rule = RuleOf(settings);
+  const ActionSpace actions(settings);
   std::vector<Choices> sides;
   Value q;
   for (const Panel& panel : model.ensemble.panels) {
@@ -210,7 +232,7 @@ absl::StatusOr<std::string> ExportOnnx(const Model& model) {
     if (shape.towers == 2) q = graph.Op("Mean", {q, TowerQ(graph, inputs, panel, shape, 1)});
     graph.Output(absl::StrCat("q_", NameOf(panel.side)), q,
                  {std::ssize(panel.voters), kBatch, shape.actions});
-    sides.push_back({Targets(graph, q, panel.side, 0), panel.voters});
+    sides.push_back({Targets(graph, q, actions, panel.side, 0), panel.voters});
   }
 
   Value position;
@@ -219,11 +241,13 @@ absl::StatusOr<std::string> ExportOnnx(const Model& model) {
   } else {
     const Value held =
         graph.Op("Gather", {observation, graph.Constant<int64_t>({width}, {})}, {{"axis", 1}});
-    const Choices when_long{Targets(graph, q, Side::kSwing, 1), sides[0].seats};
-    const Value stays =
-        graph.Op("Sub", {graph.Number(1), Carried(graph, when_long, 0, rule.threshold)});
-    position = graph.Op("Where", {graph.Op("Greater", {held, graph.Number(0)}), stays,
-                                  Carried(graph, sides[0], 1, rule.threshold)});
+    Choices& choices = sides.front();
+    if (actions.sides().front() == Side::kSwing) {  // HOLD asks for whatever is held.
+      choices.targets =
+          graph.Op("Where", {graph.Op("Greater", {held, graph.Number(0)}),
+                             Targets(graph, q, actions, Side::kSwing, 1), choices.targets});
+    }
+    position = SwingVote(graph, choices, held, actions, rule.threshold);
   }
   graph.Output("position", position, {kBatch});
   return Serialize(message, "the ONNX graph");

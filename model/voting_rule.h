@@ -24,4 +24,11 @@ inline bool Carries(int votes, int voters, double threshold) {
   return votes > 0 && (votes == voters || static_cast<double>(votes) / voters > threshold);
 }
 
+// The fewest votes that carry.
+inline int VotesNeeded(int voters, double threshold) {
+  int needed = 1;
+  while (needed < voters && !Carries(needed, voters, threshold)) ++needed;
+  return needed;
+}
+
 }  // namespace apex

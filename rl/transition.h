@@ -14,7 +14,7 @@ struct Transition {
   float next_open_profit;
   float n_step_return;  // r_0 + gamma r_1 + ... + gamma^(n-1) r_(n-1)
   float discount;       // gamma^n, or 0 where the episode terminated
-  int8_t position;
+  int8_t position;      // Both are rungs; see ActionSpace.
   int8_t next_position;
   int16_t action;
 

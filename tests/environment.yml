@@ -14,4 +14,10 @@ dependencies:
   - pyarrow-core >=14  # With openpyxl, it writes files as users' pandas does.
   - libparquet
   - openpyxl >=3.1,<4
+  - polars >=1,<2
+  - tqdm >=4.60,<5
+  - nbclient >=0.10,<1
+  - ipykernel >=6,<8
+  - pip
+  - hatchling >=1.25,<2
   - prometheus >=2.34,<4

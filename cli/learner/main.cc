@@ -47,7 +47,9 @@ absl::Status Run(Arguments& arguments) {
   }
   training.load_settings = arguments.settings.Loader();
   training.on_start = [](std::string_view outline) { std::cerr << outline; };
-  training.on_finish = [&](std::string_view text) { PrintResults(text, arguments.training.out); };
+  training.on_finish = [&](std::string_view text) {
+    if (arguments.training.continuation.empty()) PrintResults(text, arguments.training.out);
+  };
   return RunTraining(arguments.learner, std::move(training));
 }
 
@@ -57,8 +59,10 @@ ProgramBody Declare(CLI::App& app) {
   app.add_option("prices", training.prices, "Price files")->type_name("FILE");
   app.add_option("--out", training.out, "The run folder to make")->type_name("RUN");
   app.add_flag("--resume", training.resume, "Go on with the run in --out, if it has one");
+  app.add_option("--continuation", training.continuation)->group("");  // For `apex paper`.
   AddCheckpointOption(app, training.checkpoint_seconds);
   arguments->settings.AddTrainingFlags(app);
+  arguments->settings.AddSearchFlags(app);
   arguments->settings.AddTo(app);
   const std::vector<CLI::Option*> for_the_lead = app.get_options();
   CLI::Option& join =

@@ -21,6 +21,9 @@ constexpr auto NamesOf(Duplicates) { return Names("refuse", "first", "last"); }
 enum class Damage : uint8_t { kDates, kInterpolated, kBadRows, kNegative };
 constexpr auto NamesOf(Damage) { return Names("dates", "interpolated", "bad_rows", "negative"); }
 
+enum class MissingPosition : uint8_t { kHold, kFlat };
+constexpr auto NamesOf(MissingPosition) { return Names("hold", "flat"); }
+
 enum class Stamps : uint8_t { kStart, kEnd };
 constexpr auto NamesOf(Stamps) { return Names("start", "end"); }
 

@@ -33,6 +33,16 @@ void SettingsOptions::AddTrainingFlags(CLI::App& command) {
   AddFlag(command, "--seed", "train.seed", "N", "Decides every random number");
 }
 
+void SettingsOptions::AddSearchFlags(CLI::App& command) {
+  command
+      .add_option_function<std::string>(
+          "--over", [this](const std::string& text) { over_.push_back(text); },
+          "Values to try for one setting; may be repeated")
+      ->type_name("SECTION.KEY=[A,B,...]")
+      ->trigger_on_parse();
+  AddFlag(command, "--tries", "search.tries", "N", "The most combinations to try");
+}
+
 absl::StatusOr<Settings> SettingsOptions::Load(const Settings& base) const {
   std::string toml;
   if (!config_.empty()) {
@@ -45,6 +55,7 @@ absl::StatusOr<Settings> SettingsOptions::Load(const Settings& base) const {
         ABSL_RETURN_IF_ERROR(ApplyAssignment(assignment, settings));
       }
     }
+    if (!over_.empty()) settings.search_over = over_;
     ABSL_RETURN_IF_ERROR(CheckSettings(settings));
     return settings;
   };

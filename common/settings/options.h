@@ -19,6 +19,8 @@ class SettingsOptions {
 
   // --train, --test, --refit and --seed.
   void AddTrainingFlags(CLI::App& command);
+  // --over and --tries.
+  void AddSearchFlags(CLI::App& command);
 
   // Applies the file, then --set, then the flags to `base`, and checks the result. If `base` is the
   // defaults and the user's choices lead to the plain method, its defaults are used.
@@ -33,6 +35,7 @@ class SettingsOptions {
   std::string config_;
   std::vector<std::string> assignments_;
   std::vector<std::string> flags_;
+  std::vector<std::string> over_;
 };
 
 }  // namespace apex

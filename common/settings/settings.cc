@@ -1,8 +1,10 @@
 #include "common/settings/settings.h"
 
 #include <functional>
+#include <map>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common/settings/spelling.h"
@@ -31,7 +33,9 @@ Declaration Declare(std::string_view section, std::string_view key, T Settings::
   Shape shape = Shape::kValue;
   if (std::is_same_v<T, std::string>) shape = Shape::kText;
   if constexpr (std::ranges::range<T>) {
-    if (shape != Shape::kText) shape = std::is_same_v<T, Ints> ? Shape::kList : Shape::kTextList;
+    if (shape != Shape::kText) {
+      shape = std::is_arithmetic_v<typename T::value_type> ? Shape::kList : Shape::kTextList;
+    }
   }
 
   const auto read = [=](const toml::node& node, Settings& settings) {
@@ -57,17 +61,22 @@ const std::vector<Declaration>& Declarations() {
 }
 
 absl::StatusOr<const Declaration*> Find(std::string_view name) {
+  static const auto kByName = [] {
+    std::map<std::string, const Declaration*, std::less<>> by_name;
+    for (const Declaration& declared : Declarations()) by_name[declared.Name()] = &declared;
+    return by_name;
+  }();
+  if (const auto found = kByName.find(name); found != kByName.end()) return found->second;
+
   // The best suggestion is the same key in another section, then a name that starts alike, and last
   // a similar spelling.
   const std::string_view key = name.substr(name.rfind('.') + 1);
   const auto distance = [&](const Declaration& declared) -> size_t {
     const std::string candidate = key == name ? std::string(declared.key) : declared.Name();
-    if (declared.Name() == name) return 0;
     if (declared.key == key) return 1;
     return candidate.starts_with(name) ? 2 : 2 + EditDistance(name, candidate);
   };
   const Declaration& nearest = *std::ranges::min_element(Declarations(), {}, distance);
-  if (nearest.Name() == name) return &nearest;
   return BadInput("there is no setting ", name, "; did you mean ", nearest.Name(),
                   "? `apex settings` lists them all");
 }
@@ -103,8 +112,8 @@ toml::array BareItems(std::string_view text) {
     if (i == text.size() || (text[i] == ',' && depth <= 0)) {
       items.push_back(absl::StripAsciiWhitespace(text.substr(start, i - start)));
       start = i + 1;
-    } else if (text[i] == '(' || text[i] == ')') {
-      depth += text[i] == '(' ? 1 : -1;
+    } else if (absl::StrContains("([])", text[i])) {
+      depth += absl::StrContains("([", text[i]) ? 1 : -1;
     }
   }
   return items;
@@ -159,6 +168,21 @@ absl::Status ApplyAssignment(std::string_view assignment, Settings& settings) {
                         Find(absl::StripAsciiWhitespace(assignment.substr(0, equals))));
   const std::string_view text = absl::StripAsciiWhitespace(assignment.substr(equals + 1));
   return Apply(*declared, ReadBareValue(text, declared->shape).at("v"), settings);
+}
+
+std::vector<ExtraColumn> ExtraColumns(const Settings& settings) {
+  std::vector<ExtraColumn> columns;
+  const auto add = [&](const std::string& name, std::string_view setting) {
+    columns.push_back({name, setting});
+  };
+  for (const std::string& name : settings.features_columns) add(name, "features.columns");
+  if (const auto& name = settings.market_spread_column; !name.empty()) {
+    add(name, "market.spread_column");
+  }
+  if (const auto& name = settings.market_funding_column; !name.empty()) {
+    add(name, "market.funding_column");
+  }
+  return columns;
 }
 
 std::string CommentedToml(const Settings& settings) {

@@ -15,6 +15,7 @@
 namespace apex {
 
 using Ints = std::vector<int>;
+using Doubles = std::vector<double>;
 using Strings = std::vector<std::string>;
 
 struct Settings {
@@ -39,6 +40,16 @@ inline bool UsesRecipes(const Settings& settings) {
 
 // Until a plan has resolved an auto train.updates, this gives the fewest that it can be.
 inline int Updates(const Settings& settings) { return settings.train_updates.value_or(4000); }
+
+// The same for an auto train.group_size, which is then the most that a CPU is given.
+inline int GroupSize(const Settings& settings) { return settings.train_group_size.value_or(6); }
+
+// The numeric columns that are read beside the prices, each with the setting that names it.
+struct ExtraColumn {
+  std::string name;
+  std::string_view setting;
+};
+std::vector<ExtraColumn> ExtraColumns(const Settings& settings);
 
 // Applies the user's choices to the settings that a command starts from.
 using SettingsLoader = std::function<absl::StatusOr<Settings>(const Settings& base)>;

@@ -30,6 +30,8 @@ APEX_SETTING(data, jumps, Strings, {}, kAny,
   "What a jump with no sign of news is, such as [\"2020-08-31=4:1\", \"ACME 2021-03-02=drop\"]: a split's ratio, split to guess that ratio, drop for a bad quote, or keep for a real move. One of those words alone stands for every date.")
 APEX_SETTING(data, accept, std::vector<Damage>, {}, kAny,
   "Damage to go on with. dates and interpolated take the rows as they are. bad_rows drops rows that cannot be read, and negative drops bars with a price below zero.")
+APEX_SETTING(data, missing_positions, std::optional<MissingPosition>, {}, kAny,
+  "What it means when a file of positions lists a time but leaves out a symbol that is held. auto is hold if the file writes its exits as 0, and otherwise refuses the file.")
 APEX_SETTING(data, day_start, std::string, "auto", kAny,
   "Where the trading day starts on the file's clock, such as 17:00. A start after noon opens the next date's day. auto is midnight or, in intraday style, the hour at which the week opens if its session runs past midnight.")
 APEX_SETTING(data, stamps, Stamps, Stamps::kStart, kAny,
@@ -54,15 +56,27 @@ APEX_SETTING(walk, test_days, int, 180, Range(1, 1e5),
   "Calendar days in each walk's test span, and between one walk and the next.")
 
 APEX_SETTING(market, style, Style, Style::kSwing, kAny,
-  "swing: BUY, HOLD or SELL, held overnight. intraday: long, short or out, from open to close.")
+  "swing: a position is held from bar to bar. intraday: long, short or out, from open to close.")
+APEX_SETTING(market, positions, Doubles, Doubles({0, 1}), Range(-1, 1),
+  "Swing: what an agent may hold, as shares of a full position. [-1, 0, 1] allows shorts, and [-1, -0.5, 0, 0.5, 1] halves as well.")
 APEX_SETTING(market, fill, std::optional<Fill>, {}, kAny,
   "Where a swing order fills; close is optimistic. auto is next_open, or next_close where opens are not real.")
 APEX_SETTING(market, cost_bps, double, 2, Range(0, 1000),
   "The cost of each side of a trade, in basis points of its value.")
+APEX_SETTING(market, spread_column, std::string, "", kAny,
+  "The price file's column with the ask less the bid. Each side of a trade pays half of it, on top of cost_bps.")
+APEX_SETTING(market, spread_unit, double, 1, Range(1e-12, 1e9),
+  "The price that 1 in the spread column stands for, such as 0.00001 for MetaTrader's points of EURUSD.")
+APEX_SETTING(market, borrow_rate, double, 0, Range(0, 10),
+  "Swing: the yearly rate that a short pays on its value.")
+APEX_SETTING(market, cash_rate, double, 0, Range(-0.5, 1),
+  "The yearly rate that cash earns and debt pays.")
+APEX_SETTING(market, funding_column, std::string, "", kAny,
+  "Swing: the price file's column with the share of its value that a long pays to a short for each bar, as in perpetual futures.")
 APEX_SETTING(market, capital, double, 1'000'000, Range(0.01, 1e15),
   "The money to start with.")
 APEX_SETTING(market, fractional_above, double, 0.05, Range(0, 1e9),
-  "Units are fractional when one costs more than this share of the account. 0 is always; 1e9 is never.")
+  "Units are fractional when one costs more than this share of the position. 0 is always; 1e9 is never.")
 APEX_SETTING(market, point_value, double, 0, Range(0, 1e9),
   "Money per point of price. Above 0, the market is a future and one contract is traded.")
 APEX_SETTING(market, fee, double, 0, Range(0, 1e9),
@@ -71,6 +85,15 @@ APEX_SETTING(market, slippage, double, 0, Range(0, 1e9),
   "Futures: points lost per contract and side, on top of cost_bps.")
 APEX_SETTING(market, stop_loss, double, 0, Range(0, 0.99),
   "Intraday: leave when the price moves this share against the open. 0 is none.")
+
+APEX_SETTING(sizing, volatility, double, 0, Range(0, 10),
+  "The yearly volatility that a full position has on its symbol's share of the account. 0 is all in.")
+APEX_SETTING(sizing, window, int, 60, Range(2, 1e5),
+  "The bars over which that volatility is measured.")
+APEX_SETTING(sizing, max_leverage, std::optional<double>, {}, Range(0.01, 1000),
+  "The largest position, in units of its symbol's share. auto is 1 with sizing.volatility, and otherwise no limit.")
+APEX_SETTING(sizing, rebalance, int, 0, Range(0, 1e9),
+  "Bars between trades back to the wanted sizes. Above 0, a basket is one account. 0 is never.")
 
 APEX_SETTING(features, window, int, 20, Range(0, 4096),
   "Past returns in the observation.")
@@ -126,6 +149,8 @@ APEX_SETTING(train, samples_per_insert, double, 2, Range(0.01, 1e4),
   "Transitions learned from, per transition that the actors make.")
 APEX_SETTING(train, discount, std::optional<double>, {}, Range(0, 0.9999),
   "Swing: the discount per bar. auto is 0.95 with recipes. For the plain method it is 0.5, and more where costs are large beside a bar's volatility.")
+APEX_SETTING(train, risk_aversion, std::optional<double>, {}, Range(0, 100),
+  "With part sizes, a position p is charged risk_aversion x p^2 / 2 volatilities a bar. auto follows the size of each agent's forecasts, and is 0.2 for the plain method.")
 APEX_SETTING(train, n_step, int, 3, Range(1, 256),
   "Swing: rewards summed before the target bootstraps.")
 APEX_SETTING(train, learning_rate, double, 0.01, Range(0, 1e30),
@@ -146,8 +171,8 @@ APEX_SETTING(train, target_period, int, 100, Range(1, 1e9),
   "Updates between changes of the target network.")
 APEX_SETTING(train, target_tau, double, 1, Range(1e-9, 1),
   "The share of the way that the target then moves. 1 copies; soft updates use a small share and a period of 1.")
-APEX_SETTING(train, group_size, int, 6, Range(1, 4096),
-  "Agents stacked into one update. Each group uses one core.")
+APEX_SETTING(train, group_size, std::optional<int>, {}, Range(1, 4096),
+  "Agents stacked into one update. Each group uses one core. On a CPU it changes no result, and auto gives every core a group, of at most 6 agents. On a GPU auto is 32.")
 APEX_SETTING(train, round_updates, int, 32, Range(1, 4096),
   "Updates per round, the unit in which batches, priorities and weights travel.")
 APEX_SETTING(train, lag, int, 3, Range(1, 64),
@@ -190,7 +215,14 @@ APEX_SETTING(ensemble, kind, std::optional<Kind>, {}, kAny,
 APEX_SETTING(ensemble, full, FullVoters, FullVoters::kPaired, kAny,
   "Intraday: the full ensemble's voters are pairs of a long and a short agent, or agents with all three actions.")
 
-APEX_SETTING(report, risk_free_rate, double, 0, Range(-0.5, 1),
-  "The yearly rate that Sharpe and Sortino ratios are measured against. Cash earns nothing.")
+APEX_SETTING(search, over, Strings, {}, kAny,
+  "Values to try, such as [\"features.window=[5, 20]\"]. Validation data chooses among their combinations. Also --over.")
+APEX_SETTING(search, tries, int, 100, Range(1, 1e4),
+  "Where there are more combinations than this, train.seed draws this many of them. Also --tries.")
+APEX_SETTING(search, finalists, std::optional<int>, {}, Range(1, 1e4),
+  "Every try first trains for a fifth of its updates, and only this many train in full. auto is a tenth of the tries and at least 3, or all of them if there are under 12 or they differ in train.updates.")
+
+APEX_SETTING(report, risk_free_rate, std::optional<double>, {}, Range(-0.5, 1),
+  "The yearly rate that Sharpe and Sortino ratios are measured against. auto is market.cash_rate.")
 APEX_SETTING(report, worthwhile_gain, double, 0.1, Range(0, 10),
   "The least yearly gain from timing that is worth having, as a share of the market's yearly volatility.")

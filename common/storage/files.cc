@@ -51,7 +51,7 @@ absl::Status WriteFile(const fs::path& path, std::string_view contents) {
   return WriteParts(path, {contents});
 }
 
-absl::Status WriteParts(const fs::path& path, std::initializer_list<std::string_view> parts,
+absl::Status WriteParts(const fs::path& path, const std::vector<std::string_view>& parts,
                         const fs::path& backup) {
   const fs::path partial = fs::path(path) += ".partial";
   const File file(std::fopen(partial.c_str(), "wbe"));
@@ -71,6 +71,15 @@ absl::Status WriteParts(const fs::path& path, std::initializer_list<std::string_
   const std::string cause = LastError();
   std::remove(partial.c_str());
   return absl::InternalError(absl::StrCat("cannot write ", path.string(), ": ", cause));
+}
+
+absl::Status AppendToFile(const fs::path& path, std::string_view contents) {
+  const File file(std::fopen(path.c_str(), "abe"));
+  if (file && std::fwrite(contents.data(), 1, contents.size(), file.get()) == contents.size() &&
+      std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0) {
+    return absl::OkStatus();
+  }
+  return absl::InternalError(absl::StrCat("cannot write ", path.string(), ": ", LastError()));
 }
 
 absl::Status CheckNewFile(const fs::path& path) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "common/status.h"
@@ -18,8 +19,11 @@ absl::Status WriteFile(const std::filesystem::path& path, std::string_view conte
 
 // The same, and the old file takes the name `backup`, if one is given, once the new one is synced.
 absl::Status WriteParts(const std::filesystem::path& path,
-                        std::initializer_list<std::string_view> parts,
+                        const std::vector<std::string_view>& parts,
                         const std::filesystem::path& backup = {});
+
+// Adds to the end of a file, or makes it, and syncs.
+absl::Status AppendToFile(const std::filesystem::path& path, std::string_view contents);
 
 // Refuses a path that is taken, or whose folder does not exist.
 absl::Status CheckNewFile(const std::filesystem::path& path);

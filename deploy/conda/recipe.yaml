@@ -21,6 +21,7 @@ build:
       -DAPEX_PLOTLY="$(find "$BUILD_PREFIX" -name plotly.min.js -print -quit)"
     - cmake --build build --parallel "$CPU_COUNT" --target programs
     - cmake --install build --strip
+    - $PYTHON -m pip install ./python --no-deps --no-build-isolation
 
 requirements:
   build:
@@ -51,9 +52,15 @@ requirements:
     - inja >=3.4,<4
     - libonnx >=1.18,<2
     - libta-lib >=0.6,<1
+    - python 3.12.*
+    - pip
+    - hatchling
   run:
     # Left open, the solver takes a CUDA build of several gigabytes wherever it sees a GPU.
     - libtorch * cpu_mkl*
+    - pandas >=2
+    - pyarrow >=14
+    - tqdm >=4.60
 
 about:
   summary: Trains an ensemble of trading agents with Ape-X, and tests it out of sample

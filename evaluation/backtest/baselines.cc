@@ -1,48 +1,51 @@
 #include "evaluation/backtest/baselines.h"
 
-#include <algorithm>
+#include <memory>
 
 namespace apex {
 
-Track Constant(const Prices& prices, const Rules& rules, Span span, int target) {
-  return RunBacktest({prices, rules}, span, [&](int, const Account&) { return target; });
+Strategy BuyAndHold() { return {Constant(1).target, Strategy::Kind::kBuyAndHold}; }
+
+Strategy Constant(double target) {
+  return {[=](size_t, int) { return target; }};
 }
 
-Track BuyAndHold(const Prices& prices, const Rules& rules, Span span) {
-  if (rules.actions.carries_positions()) return Constant(prices, rules, span, 1);
-  // A swing trade that is decided at the close before the span; the file may not have that row.
-  Rules swing = rules;
-  swing.actions = ActionSpace(Style::kSwing);
-  const auto from_eve = [&](const std::vector<double>& column) {
-    std::vector<double> part{column[span.begin]};
-    part.insert(part.end(), column.begin() + span.begin, column.begin() + span.end);
-    return part;
-  };
-  const Prices part{
-      from_eve(prices.close), from_eve(prices.adjustment), from_eve(prices.entry), {}, {}};
-  Track track = Constant(part, swing, {0, span.size() + 1}, 1);
-  track.span = span;
-  track.target.erase(track.target.begin());
-  track.equity.erase(track.equity.begin());
-  track.position.assign(span.size(), 0);
-  for (Trade& trade : track.trades) {
-    std::fill(track.position.begin() + trade.entry_row - 1, track.position.begin() + trade.exit_row,
-              1);
-    trade.entry_row += span.begin - 1;
-    trade.exit_row += span.begin - 1;
-  }
-  return track;
-}
-
-Track MovingAverage(const Prices& prices, const Rules& rules, Span span) {
+Strategy MovingAverage(const Portfolio& portfolio) {
   constexpr int kBars = 50;
-  const auto adjusted = [&](int row) { return prices.close[row] * prices.adjustment[row]; };
-  return RunBacktest({prices, rules}, span, [&](int row, const Account&) {
-    if (row + 1 < kBars) return 0;
+  constexpr double kRounding = 1e-12;  // A price that stands still is not above its own mean.
+  const auto above = std::make_shared<std::vector<std::vector<bool>>>();
+  for (const Sleeve& sleeve : portfolio.sleeves) {
+    const Bars& bars = sleeve.market->bars;
+    std::vector<bool>& own = above->emplace_back(sleeve.rows.end);
+    const int first = std::max(sleeve.rows.begin - 1, kBars - 1);
     double sum = 0;
-    for (int past = row + 1 - kBars; past <= row; ++past) sum += adjusted(past);
-    return adjusted(row) > sum / kBars ? 1 : 0;
-  });
+    for (int row = first; row < sleeve.rows.end; ++row) {
+      // The sum slides, and is worked out afresh now and then so that no error builds up.
+      if ((row - first) % kBars == 0) {
+        sum = 0;
+        for (int past = row + 1 - kBars; past <= row; ++past) sum += bars.AdjustedClose(past);
+      } else {
+        sum += bars.AdjustedClose(row) - bars.AdjustedClose(row - kBars);
+      }
+      own[row] = kBars * bars.AdjustedClose(row) - sum > kRounding * std::abs(sum);
+    }
+  }
+  return {
+      [above](size_t sleeve, int row) { return row >= 0 && (*above)[sleeve][row] ? 1.0 : 0.0; }};
+}
+
+Strategy Momentum(const Portfolio& portfolio) {
+  constexpr int kBars = 250;
+  const ActionSpace actions(portfolio.sleeve_settings);
+  const double lowest = std::min(actions.PositionOf(actions.choices().front()), 0.0);
+  const double highest = std::max(actions.PositionOf(actions.choices().back()), 0.0);
+  return {[&portfolio, lowest, highest](size_t sleeve, int row) {
+    const Bars& bars = portfolio.sleeves[sleeve].market->bars;
+    const double change =
+        row < kBars ? 0 : bars.AdjustedClose(row) - bars.AdjustedClose(row - kBars);
+    if (change == 0) return 0.0;
+    return change > 0 ? highest : lowest;
+  }};
 }
 
 }  // namespace apex

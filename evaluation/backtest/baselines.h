@@ -1,19 +1,22 @@
-// Simple rules to hold a strategy against, through the same simulator and costs.
+// Simple rules to hold a strategy against, through the same simulator, sizing and costs. The
+// portfolio must outlive each of them.
 #pragma once
 
-#include "evaluation/backtest/backtest.h"
-#include "market/trading/prices.h"
+#include "evaluation/backtest/ledger.h"
 
 namespace apex {
 
-// Swing: buys on the first row's decision. Intraday: from the first open to the last close, held
-// overnight, as in the Multi-DQN paper.
-Track BuyAndHold(const Prices& prices, const Rules& rules, Span span);
-
-// Long while the close is above the mean of the last 50, and otherwise out.
-Track MovingAverage(const Prices& prices, const Rules& rules, Span span);
+// All in, whatever the sizing. Swing: buys on the first row's decision. Intraday: from the first
+// open to the last close, held overnight, as in the Multi-DQN paper.
+Strategy BuyAndHold();
 
 // The same target on every row. In intraday style, 1 is going long every day.
-Track Constant(const Prices& prices, const Rules& rules, Span span, int target);
+Strategy Constant(double target);
+
+// Long while the close is above the mean of the last 50, and otherwise out.
+Strategy MovingAverage(const Portfolio& portfolio);
+
+// The sign of the last 250 bars' return, as far as the allowed positions go.
+Strategy Momentum(const Portfolio& portfolio);
 
 }  // namespace apex

@@ -21,34 +21,37 @@ void MeasureDrawdown(const Curve& curve, Measures& measures) {
   measures.max_drawdown_bars = *deepest < 0 ? static_cast<int>(recovered - fell) : 0;
 }
 
-void MeasureTrades(const Tracks& tracks, double years, Measures& measures) {
+void MeasureTrades(const Curve& whole, std::span<const Track> tracks, Pooling pooling, double years,
+                   Measures& measures) {
   const auto parts = static_cast<double>(tracks.size());
+  const bool separate = pooling == Pooling::kSeparate;
   double won = 0;
   double lost = 0;
-  double traded = 0;  // In units of the equity before each trade, as is the next.
-  double gross_log_return = 0;
-  for (const Track* track : tracks) {
-    double equity = track->capital;
-    for (const Trade& trade : track->trades) {
+  double traded = 0;  // In units of the account's equity, as is the next.
+  // Trades in one account overlap, so only those in separate accounts can be compounded.
+  double gross_log_return = separate ? 0 : std::log(whole.equity.back() / whole.capital);
+  for (const Track& track : tracks) {
+    for (const Trade& trade : track.trades) {
       ++(trade.profit > 0 ? measures.wins : measures.losses);
       (trade.profit > 0 ? won : lost) += std::abs(trade.profit);
       measures.costs += trade.costs;
-      traded += trade.turnover / equity;
-      gross_log_return += std::log1p((trade.profit + trade.costs) / equity);
-      equity += trade.profit;
+      measures.carry += trade.carry;
+      traded += trade.turnover;
+      gross_log_return +=
+          separate ? std::log1p((trade.profit + trade.costs) / trade.equity) : trade.cost_share;
     }
-    const auto bars_out = static_cast<double>(std::ranges::count(track->position, 0));
-    measures.exposure += 1 - bars_out / track->span.size();
+    measures.exposure += static_cast<double>(track.bars_held) / track.span.size();
   }
   measures.exposure /= parts;
   measures.trades = measures.wins + measures.losses;
   measures.win_rate = Quotient(measures.wins, measures.trades);
   measures.profit_factor = Quotient(won, lost);
-  measures.turnover = Quotient(traded / parts, years);
+  measures.turnover = Quotient(separate ? traded / parts : traded, years);
   measures.break_even_cost_bps = Quotient(1e4 * gross_log_return, traded);
 }
 
-Measures MeasureAll(const Curve& whole, const Tracks& parts, const Yardstick& yardstick) {
+Measures MeasureAll(const Curve& whole, std::span<const Track> parts, Pooling pooling,
+                    const Yardstick& yardstick) {
   const std::vector<double> excess = ExcessReturns(whole, yardstick);
   const double years = static_cast<double>(excess.size()) / yardstick.bars_per_year;
   const double per_year = std::sqrt(yardstick.bars_per_year);
@@ -63,7 +66,7 @@ Measures MeasureAll(const Curve& whole, const Tracks& parts, const Yardstick& ya
   measures.multi_dqn_sortino = MultiDqnSortino(excess) * per_year;
   MeasureDrawdown(whole, measures);
   measures.calmar = Quotient(measures.cagr, -measures.max_drawdown);
-  MeasureTrades(parts, years, measures);
+  MeasureTrades(whole, parts, pooling, years, measures);
   return measures;
 }
 
@@ -73,7 +76,10 @@ Yardstick::Yardstick(const Bars& bars, Span span, const Settings& settings)
     : actions(settings),
       bars_per_year(Quotient((span.size() - 1) * kYear,
                              static_cast<double>(bars.time[span.end - 1] - bars.time[span.begin]))),
-      risk_free_rate(std::pow(1 + settings.report_risk_free_rate, 1 / bars_per_year) - 1) {}
+      risk_free_rate(
+          std::pow(1 + settings.report_risk_free_rate.value_or(settings.market_cash_rate),
+                   1 / bars_per_year) -
+          1) {}
 
 std::vector<double> BarReturns(const Curve& curve, ActionSpace actions) {
   std::vector<double> returns;
@@ -112,11 +118,11 @@ double ReturnOver(const Curve& curve, Span span) {
 }
 
 Measures Measure(const Track& track, const Yardstick& yardstick) {
-  return MeasureAll(track, {&track}, yardstick);
+  return MeasureAll(track, {&track, 1}, Pooling::kSeparate, yardstick);
 }
 
 Measures Measure(const Book& book, const Yardstick& yardstick) {
-  return MeasureAll(book.whole, book.parts, yardstick);
+  return MeasureAll(book.whole, book.parts, book.pooling, yardstick);
 }
 
 }  // namespace apex

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/backtest/backtest.h"
+#include "evaluation/backtest/ledger.h"
 
 namespace apex {
 
@@ -49,19 +49,13 @@ struct Measures {
   double win_rate;
   double profit_factor;
   double costs;
+  double carry;
   double break_even_cost_bps;
-};
-
-// One policy's accounts in a portfolio, and their sum.
-struct Book {
-  std::string name;
-  Curve whole;
-  Tracks parts;
 };
 
 Measures Measure(const Track& track, const Yardstick& yardstick);
 
-// Counts and money are the parts' sums. Exposure and turnover are their means.
+// Counts and money are the parts' sums, and exposure is their mean.
 Measures Measure(const Book& book, const Yardstick& yardstick);
 
 }  // namespace apex

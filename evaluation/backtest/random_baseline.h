@@ -3,16 +3,18 @@
 
 #include <vector>
 
-#include "evaluation/backtest/portfolio.h"
+#include "evaluation/backtest/ledger.h"
+#include "evaluation/statistics/timing.h"
 
 namespace apex {
 
-// A middling draw, with a track for each sleeve. A draw shuffles the lengths of the strategy's
-// spells long, short and out, and starts them at a random row.
+// A middling draw, given the book and the decisions of each sleeve. A draw shuffles the lengths of
+// the strategy's spells long, short and out, and starts them at a random row.
 //
 // Symbols move together, and so do positions in them, so with several a draw only delays them all
 // alike. Each symbol also takes the next one's positions: how long a rule held a symbol depends on
 // that symbol's returns, and over many symbols this would bias the baseline.
-std::vector<Track> RandomBaseline(const Portfolio& portfolio, const Tracks& strategy);
+Strategy RandomBaseline(const Portfolio& portfolio, const Book& book,
+                        const std::vector<const Decisions*>& symbols);
 
 }  // namespace apex

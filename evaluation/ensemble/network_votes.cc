@@ -49,9 +49,9 @@ NetworkVotes::Networks NetworkVotes::MakeNetworks() const {
   return networks;
 }
 
-NetworkVotes::Chunk NetworkVotes::Evaluate(const Networks& networks, int first_row,
-                                           absl::FunctionRef<AccountView(int)> account) const {
-  const int position = account(first_row).position;
+NetworkVotes::Chunk NetworkVotes::Evaluate(const Networks& networks, const Key& key) const {
+  const auto [first_row, position, entry] = key;
+  const int held = rules_.actions.RungOf(position);
   Chunk chunk{std::vector<int8_t>(kChunkRows * seats_), std::vector<Ballot>(kChunkRows)};
   const int count = std::min(kChunkRows, rows_.end - first_row);
   std::vector<int8_t> choices(seats_);
@@ -59,7 +59,8 @@ NetworkVotes::Chunk NetworkVotes::Evaluate(const Networks& networks, int first_r
     const Panel& panel = ensemble_.panels[index];
     QFunction& q = *networks[index];
     for (int i = 0; i < count; ++i) {
-      observer_.Observe(first_row + i, account(first_row + i), q.input(0, i));
+      observer_.Observe(first_row + i, simulator_.View({position, entry}, first_row + i),
+                        q.input(0, i));
     }
     q.Evaluate();
 
@@ -67,7 +68,7 @@ NetworkVotes::Chunk NetworkVotes::Evaluate(const Networks& networks, int first_r
     for (int i = 0; i < count; ++i) {
       for (int voter = 0; voter < std::ssize(panel.voters); ++voter) {
         choices[panel.voters[voter]] =
-            static_cast<int8_t>(TargetOf(panel.side, q.BestAction(voter, i), position));
+            static_cast<int8_t>(rules_.actions.TargetOf(panel.side, q.BestAction(voter, i), held));
       }
       const std::span<int8_t> full = std::span(chunk.choices).subspan(i * seats_, seats_);
       Seat(panel.side, choices, full);
@@ -84,8 +85,9 @@ NetworkVotes::Chunk NetworkVotes::Evaluate(const Networks& networks, int first_r
 void NetworkVotes::EvaluateAhead() {
   if (sees_profit_) return;
   std::vector<Key> keys;
+  const std::vector<int> rungs = rules_.actions.HeldRungs();
   for (int row = rows_.begin; row < rows_.end; row += kChunkRows) {
-    for (const int held : rules_.actions.held_positions()) keys.emplace_back(row, held);
+    for (const int held : rungs) keys.emplace_back(row, rules_.actions.PositionOf(held), 1);
   }
   // Each thread has its own copy of the weights, so it needs enough chunks to pay for that.
   constexpr int kFewestChunks = 32;
@@ -97,27 +99,26 @@ void NetworkVotes::EvaluateAhead() {
     PrepareComputeThread();
     const Networks networks = MakeNetworks();
     for (size_t i = thread; i < keys.size(); i += threads) {
-      chunks[i] =
-          Evaluate(networks, keys[i].first, [&](int) { return AccountView{keys[i].second, 0}; });
+      chunks[i] = Evaluate(networks, keys[i]);
     }
   });
   for (size_t i = 0; i < keys.size(); ++i) chunks_.try_emplace(keys[i], std::move(chunks[i]));
 }
 
-Ballot NetworkVotes::Vote(int row, const Account& account) {
+Ballot NetworkVotes::Vote(int row, const Stance& stance) {
   const int offset = (row - rows_.begin) % kChunkRows;
-  const Key key{row - offset, account.position() * (sees_profit_ ? 1 + account.entry_row() : 1)};
+  const bool by_trade = sees_profit_ && stance.position != 0;
+  const Key key{row - offset, stance.position, by_trade ? stance.entry : 1};
   if (std::exchange(last_key_, key) != key) {
     // If the voters see open profit, each trade needs chunks of its own, so older trades' chunks
     // are dropped.
     constexpr size_t kMostTradeChunks = 2048;
-    auto& chunks = sees_profit_ && account.position() != 0 ? trade_chunks_ : chunks_;
+    auto& chunks = by_trade ? trade_chunks_ : chunks_;
     if (trade_chunks_.size() >= kMostTradeChunks) trade_chunks_.clear();
     const auto [place, missing] = chunks.try_emplace(key);
     if (missing) {
       if (networks_.empty()) networks_ = MakeNetworks();
-      place->second =
-          Evaluate(networks_, key.first, [&](int at) { return simulator_.View(account, at); });
+      place->second = Evaluate(networks_, key);
     }
     last_ballots_ = place->second.ballots.data();
   }

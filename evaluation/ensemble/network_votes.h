@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/functional/function_ref.h"
 #include "evaluation/ensemble/voting.h"
 #include "market/market_table.h"
 #include "market/trading/simulator.h"
@@ -28,7 +27,7 @@ class NetworkVotes : public VoteSource {
   // Evaluates all rows now, on every core, if the account has only a few states. No ballot changes.
   void EvaluateAhead();
 
-  Ballot Vote(int row, const Account& account) override;
+  Ballot Vote(int row, const Stance& stance) override;
 
  private:
   struct Chunk {
@@ -36,12 +35,12 @@ class NetworkVotes : public VoteSource {
     std::vector<Ballot> ballots;
   };
 
-  using Key = std::pair<int, int>;  // A chunk's first row, and the account's state.
+  // A chunk's first row, the position and, if the voters see open profit, the entry price.
+  using Key = std::tuple<int, double, double>;
   using Networks = std::vector<std::unique_ptr<QFunction>>;  // One for each panel.
 
   Networks MakeNetworks() const;
-  Chunk Evaluate(const Networks& networks, int first_row,
-                 absl::FunctionRef<AccountView(int row)> account) const;
+  Chunk Evaluate(const Networks& networks, const Key& key) const;
 
   const Ensemble& ensemble_;
   Rules rules_;
@@ -54,7 +53,7 @@ class NetworkVotes : public VoteSource {
   Networks networks_;                 // Made when Vote first needs them.
   absl::flat_hash_map<Key, Chunk> chunks_;
   absl::flat_hash_map<Key, Chunk> trade_chunks_;
-  Key last_key_{-1, 0};
+  Key last_key_{-1, 0, 0};
   const Ballot* last_ballots_ = nullptr;
 };
 

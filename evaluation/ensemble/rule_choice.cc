@@ -13,14 +13,16 @@ std::vector<VotingRule> ReportedRules(const Settings& settings) {
   std::vector<VotingRule> rules;
   for (const Kind kind : {Kind::kFull, Kind::kLongShort, Kind::kOnlyLong, Kind::kOnlyShort}) {
     for (const double threshold : thresholds) rules.push_back({kind, threshold});
-    if (!ActionSpace(settings).may_go_short()) break;
+    if (ActionSpace(settings).carries_positions()) break;
   }
   return rules;
 }
 
 Track TrackUnder(VotingRule rule, VoteSource& votes, const Simulator& simulator, Span span) {
   return RunBacktest(simulator, span, [&](int row, const Account& account) {
-    return Decide(rule, votes.Vote(row, account), account.position());
+    const ActionSpace& actions = simulator.rules().actions;
+    return actions.PositionOf(
+        Decide(rule, votes.Vote(row, account.stance()), actions.RungOf(account.position())));
   });
 }
 

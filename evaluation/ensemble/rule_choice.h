@@ -17,6 +17,13 @@ Track TrackUnder(VotingRule rule, VoteSource& votes, const Simulator& simulator,
 // ones, which overlap its test span.
 class RuleChooser {
  public:
+  struct Candidate {
+    VotingRule rule;
+    std::vector<double> leads;  // By date.
+    double lead = 0;
+    double variance = 0;
+  };
+
   // Candidates are the reported rules that agree with ensemble.kind and ensemble.threshold.
   explicit RuleChooser(const Settings& settings);
 
@@ -31,13 +38,10 @@ class RuleChooser {
   // within noise wins nothing.
   VotingRule Choose() const;
 
+  // What it has learned so far, for another chooser to go on from.
+  std::vector<Candidate>& candidates() { return candidates_; }
+
  private:
-  struct Candidate {
-    VotingRule rule;
-    std::vector<double> leads;  // By date.
-    double lead = 0;
-    double variance = 0;
-  };
   std::vector<Candidate> candidates_;
 };
 

@@ -10,7 +10,7 @@
 
 namespace apex {
 
-// A voter's choice is its target position, or this where its seat is empty.
+// A voter's choice is the rung of its target position, or this where its seat is empty.
 inline constexpr int8_t kAbsent = INT8_MAX;
 
 struct Tally {
@@ -33,16 +33,16 @@ class VoteSource {
  public:
   virtual ~VoteSource() = default;
 
-  // On the decision at `row`'s close, with every voter shown `account`. The ballot's choices
+  // On the decision at `row`'s close, with every voter shown `stance`. The ballot's choices
   // last until the next call.
-  virtual Ballot Vote(int row, const Account& account) = 0;
+  virtual Ballot Vote(int row, const Stance& stance) = 0;
 };
 
 // A simple majority, then the paper's.
 inline constexpr std::array kThresholds = {0.5, 0.6, 0.7, 0.8, 0.9, 1.0};
 
-// An open position is kept unless the vote to leave it carries. A flat account stays flat unless
-// exactly one side carries.
-int Decide(VotingRule rule, const Ballot& ballot, int position);
+// The rung to hold, given the one that is `held`. A vote for a rung is also a vote for those on the
+// way to it, and the position goes as far as a vote carries. It stays if one carries each way.
+int Decide(VotingRule rule, const Ballot& ballot, int held);
 
 }  // namespace apex

@@ -1,7 +1,7 @@
 #include "evaluation/report/csv_files.h"
 
-#include <format>
-#include <iterator>
+#include <array>
+#include <charconv>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
@@ -9,79 +9,96 @@
 #include "common/storage/files.h"
 #include "common/storage/run_layout.h"
 #include "common/text.h"
+#include "market/parallel.h"
 
 namespace apex {
 namespace {
 
-constexpr std::string_view kEquityHeader = "time,target,position,equity,buy_and_hold\n";
+constexpr int kMoneyDigits = 14;
 
-std::string EquityCsv(const Bars& bars, const Track& strategy, const Track& buy_and_hold) {
-  std::string csv(kEquityHeader);
-  for (int i = 0; i < strategy.span.size(); ++i) {
-    std::format_to(std::back_inserter(csv), "{},{},{},{:.14g},{:.14g}\n",
-                   bars.Label(strategy.span.begin + i), strategy.target[i], strategy.position[i],
-                   strategy.equity[i], buy_and_hold.equity[i]);
-  }
-  return csv;
-}
-
-// The mean over the sleeves of their latest value, on each date.
-std::vector<double> MeanOver(const Portfolio& portfolio, const Tracks& tracks,
-                             std::vector<int8_t> Track::* column) {
-  std::vector<double> means(portfolio.dates.size());
-  for (size_t i = 0; i < tracks.size(); ++i) {
+// The sleeves' latest values on each date: their sum if they are weights, and otherwise their mean.
+std::vector<double> Overall(const Portfolio& portfolio, const Book& book,
+                            std::vector<double> Track::* column) {
+  std::vector<double> sums(portfolio.dates.size());
+  for (size_t i = 0; i < book.parts.size(); ++i) {
     const std::vector<int>& dates = portfolio.sleeves[i].dates;
     for (size_t row = 0; row < dates.size(); ++row) {
       const int until = row + 1 < dates.size() ? dates[row + 1] : dates[row] + 1;
-      for (int date = dates[row]; date < until; ++date) means[date] += (tracks[i]->*column)[row];
+      for (int date = dates[row]; date < until; ++date) sums[date] += (book.parts[i].*column)[row];
     }
   }
-  for (double& mean : means) mean /= static_cast<double>(tracks.size());
-  return means;
+  if (book.pooling == Pooling::kWeights) return sums;
+  for (double& sum : sums) sum /= static_cast<double>(book.parts.size());
+  return sums;
 }
 
 std::string PortfolioCsv(const Portfolio& portfolio, const Book& strategy,
                          const Book& buy_and_hold) {
-  const std::vector<double> target = MeanOver(portfolio, strategy.parts, &Track::target);
-  const std::vector<double> position = MeanOver(portfolio, strategy.parts, &Track::position);
-  std::string csv(kEquityHeader);
+  const std::vector<double> target = Overall(portfolio, strategy, &Track::target);
+  const std::vector<double> position = Overall(portfolio, strategy, &Track::position);
+  CsvRows rows;
+  rows.text() = kEquityHeader;
   for (int i = 0; i < portfolio.dates.size(); ++i) {
-    std::format_to(std::back_inserter(csv), "{},{:.6g},{:.6g},{:.14g},{:.14g}\n",
-                   portfolio.universe->calendar.Label(portfolio.dates.begin + i), target[i],
-                   position[i], strategy.whole.equity[i], buy_and_hold.whole.equity[i]);
+    rows.Start(portfolio.universe->calendar.Label(portfolio.dates.begin + i))
+        .Rounded(target[i], 6)
+        .Rounded(position[i], 6)
+        .Rounded(strategy.whole.equity[i], kMoneyDigits)
+        .Rounded(buy_and_hold.whole.equity[i], kMoneyDigits)
+        .End();
   }
-  return csv;
+  return std::move(rows.text());
 }
 
-std::string TradesCsv(const Bars& bars, const Track& track) {
-  std::string csv = "entry_time,exit_time,side,units,entry_price,exit_price,costs,profit\n";
-  for (const Trade& trade : track.trades) {
-    std::format_to(std::back_inserter(csv), "{},{},{},{:.14g},{},{},{:.12g},{:.12g}\n",
-                   bars.Label(trade.entry_row), bars.Label(trade.exit_row),
-                   trade.position > 0 ? "long" : "short", trade.units, trade.entry_price,
-                   trade.exit_price, trade.costs, trade.profit);
-  }
-  return csv;
-}
-
-// The sleeves' tables one after another, under a first column that names the symbol.
-template <typename TableOf>
-std::string LongTable(const Portfolio& portfolio, TableOf table_of) {
-  if (!portfolio.universe->several()) return table_of(0);
-  std::string csv;
+// Writes the sleeves' rows one after another, with several symbols under a first column that names
+// them. A sleeve has count_of(sleeve) rows, and add(sleeve, some of them, rows) makes those.
+absl::Status WriteLongTable(const std::filesystem::path& path, const Portfolio& portfolio,
+                            std::string_view header, auto count_of, auto add) {
+  const bool several = portfolio.universe->several();
+  std::vector<std::pair<size_t, Span>> pieces;
   for (size_t i = 0; i < portfolio.sleeves.size(); ++i) {
-    const std::string symbol = CsvCell(portfolio.sleeves[i].market->bars.symbol);
-    const std::string table = table_of(i);
-    bool header = true;
-    for (const std::string_view line : absl::StrSplit(table, '\n', absl::SkipEmpty())) {
-      if (!header || i == 0) absl::StrAppend(&csv, header ? "symbol" : symbol, ",", line, "\n");
-      header = false;
+    const auto count = static_cast<int>(count_of(i));
+    for (int first = 0; first < count; first += kRowsPerTask) {
+      pieces.emplace_back(i, Span{first, std::min(count, first + kRowsPerTask)});
     }
   }
-  return csv;
+  Strings texts(pieces.size());
+  ForEachTask(static_cast<int>(pieces.size()), portfolio.rows() > kRowsPerTask, [&](int piece) {
+    const auto [sleeve, span] = pieces[piece];
+    CsvRows rows(several ? CsvCell(portfolio.sleeves[sleeve].market->bars.symbol) + "," : "");
+    constexpr size_t kUsualRow = 80;
+    rows.text().reserve(kUsualRow * span.size());
+    add(sleeve, span, rows);
+    texts[piece] = std::move(rows.text());
+  });
+  std::vector<std::string_view> parts = {several ? "symbol," : "", header};
+  parts.insert(parts.end(), texts.begin(), texts.end());
+  return WriteParts(path, parts);
 }
 
 }  // namespace
+
+CsvRows& CsvRows::Start(std::string_view first_cell) {
+  text_.append(prefix_).append(first_cell);
+  return *this;
+}
+
+CsvRows& CsvRows::Text(std::string_view cell) {
+  (text_ += ',').append(cell);
+  return *this;
+}
+
+CsvRows& CsvRows::Exact(double value) {
+  if (value == 0 || value == 1) return Text(value == 0 ? "0" : "1");  // As most positions are.
+  std::array<char, 32> digits;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  return Text({digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr});
+}
+
+CsvRows& CsvRows::Rounded(double value, int digits) {
+  std::array<char, 32> text;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  return Text(
+      {text.data(),
+       std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr});
+}
 
 std::string CsvCell(std::string_view text) {
   std::string cell = Printable(text);
@@ -93,25 +110,68 @@ std::string CsvCell(std::string_view text) {
                       "\"");
 }
 
+void AddEquityRow(std::string_view time, double target, double position, double equity,
+                  double buy_and_hold, CsvRows& rows) {
+  rows.Start(time)
+      .Exact(target)
+      .Exact(position)
+      .Rounded(equity, kMoneyDigits)
+      .Rounded(buy_and_hold, kMoneyDigits)
+      .End();
+}
+
+void AddTradeRow(const Bars& bars, const Trade& trade, CsvRows& rows) {
+  rows.Start(bars.Label(trade.entry_row))
+      .Text(bars.Label(trade.exit_row))
+      .Text(trade.position > 0 ? "long" : "short");
+  rows.Rounded(trade.units, kMoneyDigits)
+      .Exact(trade.entry_price)
+      .Exact(trade.exit_price)
+      .Rounded(trade.costs, 12)
+      .Rounded(trade.profit, 12)
+      .End();
+}
+
 absl::Status WriteCsvFiles(const std::filesystem::path& folder, const Portfolio& portfolio,
-                           const std::vector<TestRecord>& records, const Book& strategy,
-                           const Book& buy_and_hold) {
+                           const Book& strategy, const Book& buy_and_hold, const Strings& votes) {
   const auto bars = [&](size_t i) -> const Bars& { return portfolio.sleeves[i].market->bars; };
   const bool several = portfolio.universe->several();
   if (several) {
     ABSL_RETURN_IF_ERROR(
         WriteFile(folder / kEquityFile, PortfolioCsv(portfolio, strategy, buy_and_hold)));
   }
-  ABSL_RETURN_IF_ERROR(WriteFile(
-      folder / (several ? kSymbolEquityFile : kEquityFile), LongTable(portfolio, [&](size_t i) {
-        return EquityCsv(bars(i), *strategy.parts[i], *buy_and_hold.parts[i]);
-      })));
-  ABSL_RETURN_IF_ERROR(WriteFile(folder / kTradesFile, LongTable(portfolio, [&](size_t i) {
-                                   return TradesCsv(bars(i), *strategy.parts[i]);
-                                 })));
-  if (records.front().votes_csv.empty()) return absl::OkStatus();
-  return WriteFile(folder / kVotesFile,
-                   LongTable(portfolio, [&](size_t i) { return records[i].votes_csv; }));
+  const auto add_equity = [&](size_t sleeve, Span span, CsvRows& rows) {
+    const Track& track = strategy.parts[sleeve];
+    for (int i = span.begin; i < span.end; ++i) {
+      AddEquityRow(bars(sleeve).Label(track.span.begin + i), track.target[i], track.position[i],
+                   track.equity[i], buy_and_hold.parts[sleeve].equity[i], rows);
+    }
+  };
+  ABSL_RETURN_IF_ERROR(WriteLongTable(
+      folder / (several ? kSymbolEquityFile : kEquityFile), portfolio, kEquityHeader,
+      [&](size_t i) { return strategy.parts[i].equity.size(); }, add_equity));
+
+  const auto add_trades = [&](size_t sleeve, Span span, CsvRows& rows) {
+    for (const Trade& trade :
+         std::span(strategy.parts[sleeve].trades).subspan(span.begin, span.size())) {
+      AddTradeRow(bars(sleeve), trade, rows);
+    }
+  };
+  ABSL_RETURN_IF_ERROR(WriteLongTable(
+      folder / kTradesFile, portfolio, kTradesHeader,
+      [&](size_t i) { return strategy.parts[i].trades.size(); }, add_trades));
+
+  if (votes.empty()) return absl::OkStatus();
+  const std::string_view header =
+      std::string_view(votes.front()).substr(0, votes.front().find('\n') + 1);
+  const auto add_votes = [&](size_t sleeve, Span, CsvRows& rows) {
+    const std::string_view lines =
+        std::string_view(votes[sleeve]).substr(votes[sleeve].find('\n') + 1);
+    for (const std::string_view line : absl::StrSplit(lines, '\n', absl::SkipEmpty()))
+      rows.Start(line).End();
+  };
+  return WriteLongTable(
+      folder / kVotesFile, portfolio, header, [](size_t) { return 1; }, add_votes);
 }
 
 }  // namespace apex

@@ -10,4 +10,8 @@ namespace apex {
 // A few lines for one symbol, and one table for several.
 std::string SignalsText(const Json& signals);
 
+// The orders for an account.
+std::string OrdersText(const Json& orders);
+std::string OrdersCsv(const Json& orders);
+
 }  // namespace apex

@@ -11,7 +11,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Measures, final_equity, profit
                                                   multi_dqn_sortino, max_drawdown,
                                                   max_drawdown_bars, calmar, exposure, turnover,
                                                   trades, wins, losses, win_rate, profit_factor,
-                                                  costs, break_even_cost_bps)
+                                                  costs, carry, break_even_cost_bps)
 
 Json SpanJson(const Bars& bars, Span span) {
   return {
@@ -52,6 +52,7 @@ Json EvidenceJson(const Verdict& verdict, const Curve& strategy, const Yardstick
           {"timing_gain", verdict.gain},
           {"timing_gain_low", verdict.interval.low},
           {"timing_gain_high", verdict.interval.high},
+          {"picking_gain", verdict.picking_gain},
           {"worthwhile_gain", verdict.worthwhile_gain},
           {"random_timing_p_value", verdict.p_value},
           {"level", verdict.level},
@@ -68,12 +69,12 @@ Json RefitJson(const RefitRecord& refit, const Book& tested, Style style) {
   double exposure = 0;
   double agreement = 0;
   size_t trades = 0;
-  for (size_t i = 0; i < refit.tracks.size(); ++i) {
-    const Track& track = refit.tracks[i];
-    const auto weight = 1 / static_cast<double>(refit.tracks.size() * track.position.size());
+  for (size_t i = 0; i < refit.book.parts.size(); ++i) {
+    const Track& track = refit.book.parts[i];
+    const auto weight = 1 / static_cast<double>(refit.book.parts.size() * track.position.size());
     for (size_t row = 0; row < track.position.size(); ++row) {
       exposure += track.position[row] != 0 ? weight : 0;
-      agreement += track.position[row] == tested.parts[i]->position[row] ? weight : 0;
+      agreement += track.position[row] == tested.parts[i].position[row] ? weight : 0;
     }
     trades += track.trades.size();
   }

@@ -25,7 +25,7 @@ Json EvidenceJson(const Verdict& verdict, const Curve& strategy, const Yardstick
 // skill.
 struct RefitRecord {
   VotingRule rule;
-  std::vector<Track> tracks;  // One for each sleeve.
+  Book book;
 };
 Json RefitJson(const RefitRecord& refit, const Book& tested, Style style);
 

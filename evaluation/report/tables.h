@@ -1,16 +1,23 @@
-// A summary's figures in words, for the terminal and the report alike.
+// A summary's figures as tables of text, for the terminal and the report alike. A table has a row
+// of headings first, or no rows where the run has nothing for it.
 #pragma once
 
-#include <string>
-
-#include "evaluation/report/summary.h"
+#include "evaluation/report/figures.h"
 
 namespace apex {
 
-// Rows of text under "facts", "evidence", "measures", "ensembles", "symbols" and "walks". The last
-// four have a row of headings first, or no rows. "verdict" is the finding in words.
-Json Tables(const Json& summary);
-
-std::string SummaryText(const Json& summary);
+// `brief` leaves out what only a specialist reads.
+TextTable MeasuresTable(const Json& summary, bool brief);
+// This one has no headings.
+TextTable EvidenceTable(const Json& summary, bool brief);
+TextTable CostsTable(const Json& summary);
+// The row of the rule that was used comes first.
+TextTable EnsemblesTable(const Json& summary);
+// From the best to the worst, as are the tries.
+TextTable SymbolsTable(const Json& summary);
+TextTable WalksTable(const Json& summary);
+TextTable ImportanceTable(const Json& summary);
+TextTable TriesTable(const Json& summary);
+TextTable EffectsTable(const Json& summary);
 
 }  // namespace apex

@@ -19,7 +19,7 @@ double StudentQuantile(double tail, double freedom) {
 
 }  // namespace
 
-Interval IntervalForMean(std::span<const double> values, double tail) {
+Interval IntervalForMean(std::span<const double> values, double tail, double luck) {
   const size_t count = values.size();
   const size_t block = BlockLength(count);
   const double mean = Mean(values);
@@ -30,7 +30,8 @@ Interval IntervalForMean(std::span<const double> values, double tail) {
     squares += sum * sum;
     sum += values[(first + block) % count] - values[first];
   }
-  const double error = std::sqrt(squares / static_cast<double>(count * block * (count - block)));
+  const double error =
+      std::sqrt(squares / static_cast<double>(count * block * (count - block)) + luck);
   // Overlapping blocks give 1.5 times the degrees of freedom of separate blocks.
   const double freedom = 1.5 * static_cast<double>(count) / static_cast<double>(block) - 1;
   const double reach = StudentQuantile(tail, freedom) * error;

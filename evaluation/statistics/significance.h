@@ -12,8 +12,9 @@ struct Interval {
 };
 
 // Leaves the probability `tail` on each side, however small that is. The standard error is that of
-// a circular block bootstrap, which has a closed form, and the quantile is Student's.
-Interval IntervalForMean(std::span<const double> values, double tail);
+// a circular block bootstrap, which has a closed form, and the quantile is Student's. `luck` is any
+// variance of the mean that the values cannot show.
+Interval IntervalForMean(std::span<const double> values, double tail, double luck = 0);
 
 inline constexpr int kRandomTimings = 5000;
 

@@ -12,6 +12,7 @@ namespace {
 
 void Drop(const std::vector<bool>& dropped, Decisions& decisions) {
   for (std::vector<double>* returns : {&decisions.long_return, &decisions.short_return}) {
+    if (returns->empty()) continue;
     std::vector<double> kept;
     for (int i = 0; i < decisions.size(); ++i) {
       if (!dropped[i]) kept.push_back((*returns)[i]);
@@ -63,7 +64,9 @@ void DropExtremeReturns(Decisions& decisions) {
   Drop(dropped, decisions);
 }
 
-bool ChargeHalfAStep(const Bars& bars, const Rules& rules, Decisions& decisions) {
+bool ChargeHalfAStep(const Market& market, const Rules& rules, Decisions& decisions) {
+  const Bars& bars = market.bars;
+  const Simulator simulator(market.prices, rules);
   const int first = decisions.first_row + 1;
   const std::vector<double> steps = PriceSteps(bars, {first, first + decisions.size()});
   const bool future = rules.point_value > 0;
@@ -75,12 +78,14 @@ bool ChargeHalfAStep(const Bars& bars, const Rules& rules, Decisions& decisions)
     const double price = std::abs(bars.close[first + i]);
     const double per_point = future ? rules.point_value / rules.capital : 1 / price;
     const double half_step = std::min(steps[i] / 2 * per_point, 1.0);
-    const double paid = rules.cost_rate * price * per_point + rules.contract_cost / rules.capital;
+    const double paid =
+        (rules.cost_rate * price + simulator.Close(first + i).half_spread) * per_point +
+        rules.contract_cost / rules.capital;
     if (half_step <= std::max(paid, fine)) continue;
-    const int8_t position = decisions.position[i];
-    const int sides = !rules.actions.carries_positions()
-                          ? 2 * std::abs(position)
-                          : std::abs(position - (i > 0 ? decisions.position[i - 1] : 0));
+    const float position = decisions.weight[i];
+    const double sides = !rules.actions.carries_positions()
+                             ? 2 * std::abs(position)
+                             : std::abs(position - (i > 0 ? decisions.weight[i - 1] : 0));
     decisions.cost[i] += sides * (half_step - paid);
     raised = true;
   }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "evaluation/statistics/timing.h"
+#include "market/market.h"
 
 namespace apex {
 
@@ -16,6 +17,6 @@ void DropExtremeReturns(Decisions& decisions);
 
 // Raises the cost of each side of a trade to half of the file's price step, where it is less,
 // unless the step is tiny beside the volatility. Returns whether the step is that coarse anywhere.
-bool ChargeHalfAStep(const Bars& bars, const Rules& rules, Decisions& decisions);
+bool ChargeHalfAStep(const Market& market, const Rules& rules, Decisions& decisions);
 
 }  // namespace apex

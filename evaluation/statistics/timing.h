@@ -13,15 +13,19 @@ namespace apex {
 // shares of the equity.
 struct Decisions {
   int first_row = 0;
-  std::vector<int8_t> position;
-  std::vector<double> long_return;  // What being long would have earned, before costs.
-  std::vector<double> short_return;
-  std::vector<double> cost;  // What the strategy paid.
+  std::vector<float> weight;         // The signed share of the account that was in the symbol.
+  std::vector<double> long_return;   // What being long would have earned, before costs.
+  std::vector<double> short_return;  // Empty in swing style, where it is the opposite.
+  std::vector<double> cost;          // What the strategy paid, for trades and for borrowing.
 
-  int size() const { return static_cast<int>(position.size()); }
+  int size() const { return static_cast<int>(weight.size()); }
 };
 
 Decisions ListDecisions(const Track& track, const Prices& prices, const Rules& rules);
+
+// The part of each decision's weight on one side that counts as timing; see TimingGains. Side 0
+// takes the weights with their signs.
+std::vector<double> TimingBets(const Decisions& decisions, int side);
 
 // Each decision's part in the timing gain, before costs. For the long and the short side, they sum
 // to

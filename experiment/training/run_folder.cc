@@ -111,7 +111,7 @@ absl::Status RunFolder::CheckPrices(const SeriesFingerprints& fingerprints) cons
 }
 
 absl::Status RunFolder::Begin(const Paths& prices, const SeriesFingerprints& fingerprints,
-                              const Settings& settings) {
+                              const Settings& settings, int group_size) {
   if (!lock_) {
     ABSL_ASSIGN_OR_RETURN(lock_, FolderLock::Take(path_, "learner", 0));
     ABSL_RETURN_IF_ERROR(CheckRunFolderIsFree(path_));
@@ -121,6 +121,7 @@ absl::Status RunFolder::Begin(const Paths& prices, const SeriesFingerprints& fin
     Warn("another build began this run, so its model may differ from an undisturbed one's");
   }
   record_.set_build(kBuild);
+  record_.set_group_size(group_size);
   record_.set_settings(PlainToml(settings));
   record_.clear_price_files();
   for (const fs::path& file : prices) record_.add_price_files(fs::absolute(file).string());

@@ -31,6 +31,9 @@ class RunFolder {
 
   // What a resumed run was started with.
   Paths RecordedPrices() const;
+  std::optional<int> group_size() const {
+    return record_.group_size() > 0 ? std::optional(record_.group_size()) : std::nullopt;
+  }
 
   // Each refuses what differs from a resumed run's, and names the difference.
   absl::Status CheckSettings(const Settings& settings) const;
@@ -38,7 +41,7 @@ class RunFolder {
 
   // Makes the folder if the run is new, and starts the log.
   absl::Status Begin(const Paths& prices, const SeriesFingerprints& fingerprints,
-                     const Settings& settings);
+                     const Settings& settings, int group_size);
 
   // Rewrites the record if `restarts` is not 0, or every `interval`.
   absl::Status Note(int restarts, absl::Duration interval);

@@ -1,8 +1,10 @@
 #include "experiment/training/training.h"
 
 #include "common/log.h"
+#include "common/storage/files.h"
 #include "common/storage/run_layout.h"
-#include "experiment/training/training_summary.h"
+#include "experiment/training/model_maker.h"
+#include "experiment/training/run_folder.h"
 #include "experiment/training/walk_tester.h"
 #include "learner/coordinator/coordinator.h"
 #include "learner/update/group_trainer.h"
@@ -23,17 +25,30 @@ class TrainingRun {
   absl::Status Run() {
     ABSL_ASSIGN_OR_RETURN(const Settings given, LoadSettings());
     server_.Attend(folder_.id());
-    ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series, ReadSymbols(options_.prices, given));
+    ABSL_ASSIGN_OR_RETURN(std::vector<Try> tries, TriesOf(given));
+    ABSL_ASSIGN_OR_RETURN(std::vector<Bars> series,
+                          ReadSymbols(options_.prices, ReadingFor(tries)));
     const SeriesFingerprints fingerprints = FingerprintsOf(series);
     ABSL_RETURN_IF_ERROR(folder_.CheckPrices(fingerprints));
     std::string text = options_.out.string() + " is finished already.\n";
     if (!folder_.finished()) {
-      ABSL_ASSIGN_OR_RETURN(const Experiment experiment,
-                            PrepareExperiment(std::move(series), given));
-      ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio, PortfolioOf(experiment));
-      ABSL_RETURN_IF_ERROR(folder_.Begin(options_.prices, fingerprints, given));
-      ABSL_ASSIGN_OR_RETURN(WalkTester::Outcome outcome, Train(experiment, portfolio));
-      ABSL_ASSIGN_OR_RETURN(text, Write(portfolio, outcome));
+      std::optional<Continuation> continuation;
+      if (!options_.continuation.empty()) {
+        ABSL_ASSIGN_OR_RETURN(continuation, ReadContinuation(options_.continuation));
+      }
+      for (Try& each : tries) {
+        if (folder_.group_size()) each.settings.train_group_size = folder_.group_size();
+      }
+      ABSL_ASSIGN_OR_RETURN(
+          const Experiment experiment,
+          PrepareExperiment(std::move(series), std::move(tries),
+                            continuation ? std::optional(continuation->walks) : std::nullopt));
+      const auto begin = [&] {
+        return folder_.Begin(options_.prices, fingerprints, given,
+                             GroupSize(experiment.workload->settings()));
+      };
+      ABSL_ASSIGN_OR_RETURN(text, continuation ? Continue(experiment, continuation->choices, begin)
+                                               : TrainAndTest(experiment, begin));
     }
     folder_.Finish();
     options_.on_finish(text);
@@ -55,49 +70,78 @@ class TrainingRun {
   }
 
   void Announce(const Experiment& experiment) const {
-    const Settings& settings = experiment.plan->settings;
+    const Plan& last = experiment.workload->plans().back();
     const std::string outline = absl::StrCat(
-        "agents: ", AgentCount(*experiment.plan), ", walks: ", experiment.walks.size(),
-        ", actors: ", settings.train_actors, ", updates per agent: ", Updates(settings));
+        experiment.searches() ? absl::StrCat("tries: ", experiment.tries.size(), ", ") : "",
+        "agents: ", last.agents() / last.walks.size() * experiment.trained.size(),
+        experiment.searches() ? " each" : "", ", walks: ", experiment.trained.size(),
+        ", actors: ", last.settings.train_actors, ", updates per agent: ", Updates(last.settings));
     Log(absl::StrCat(outline, "; fills: ", experiment.universe.fill_note()));
     options_.on_start((folder_.resumed() ? "Resuming (" : "Starting (") + outline + ")\n");
   }
 
-  // Each walk is tested as soon as its agents are trained.
-  absl::StatusOr<WalkTester::Outcome> Train(const Experiment& experiment,
-                                            const Portfolio& portfolio) {
+  // Hands each walk to `use` as soon as it is trained. `earlier` are the choices of any walks
+  // before these. Returns the summary's entries on the work as a whole.
+  absl::StatusOr<Json> Train(const Experiment& experiment, const Json& earlier,
+                             absl::FunctionRef<absl::Status(int, const TrainedWalk&, Model)> use) {
     if (folder_.resumed()) {
       server_.restarts().Note("learner");
       ABSL_RETURN_IF_ERROR(folder_.Note(server_.restarts().Take(), absl::ZeroDuration()));
     }
     Announce(experiment);
-    WalkTester tester(experiment, portfolio);
-    ActorTotals actors(experiment.universe.settings());
-    ABSL_ASSIGN_OR_RETURN(const auto queue, GroupQueue::Make(experiment.plan, folder_.store()));
-    for (Coordinator groups(server_, service_, experiment.plan, queue, options_.checkpoint_seconds);
-         !groups.done();) {
-      ABSL_ASSIGN_OR_RETURN(std::optional<GroupOutcome> group, groups.AwaitNext());
-      ABSL_RETURN_IF_ERROR(
-          folder_.Note(groups.TakeRestarts(), absl::Seconds(options_.checkpoint_seconds)));
-      if (!group) continue;
-      actors.Add(group->actors);
-      for (TrainedAgent& trained : group->agents) {
-        ABSL_RETURN_IF_ERROR(tester.Add(std::move(trained)));
-      }
+    const auto queue = std::make_shared<GroupQueue>(experiment.workload, folder_.store(),
+                                                    ExpectedSamples(experiment));
+    WalkTrainer trainer(experiment, *queue, earlier.value("scores", Doubles()), [&] {
+      return folder_.Note(queue->TakeRestarts(), absl::Seconds(options_.checkpoint_seconds));
+    });
+    ABSL_RETURN_IF_ERROR(trainer.Start());
+    const Coordinator coordinator(server_, service_, experiment.message, queue,
+                                  options_.checkpoint_seconds);
+    Json summary;
+    ModelMaker maker(experiment, earlier.value("rules", Json()));
+    for (int walk = experiment.trained.begin; walk < experiment.trained.end; ++walk) {
+      ABSL_ASSIGN_OR_RETURN(const TrainedWalk trained, trainer.Take(walk));
+      ABSL_RETURN_IF_ERROR(use(walk, trained, maker.Make(walk, trained)));
+      if (walk + (experiment.settings().train_refit ? 2 : 1) != experiment.trained.end) continue;
+      if (experiment.searches()) summary["search"] = trainer.scoreboard().Describe(trained.chosen);
+      if (experiment.settings().walk_mode == WalkMode::kSingle) continue;
+      summary["choices"] = {{"rules", maker.Evidence()}, {"scores", trainer.scoreboard().sums()}};
     }
-    WalkTester::Outcome outcome = std::move(tester).Finish();
-    outcome.results.prices = options_.prices;
-    DescribeTraining(*experiment.plan, folder_, actors, outcome.results.training);
-    return outcome;
+    DescribeWork(experiment, trainer, summary);
+    summary["training"].update({{"seconds", folder_.Seconds()}, {"restarts", folder_.restarts()}});
+    return summary;
   }
 
-  absl::StatusOr<std::string> Write(const Portfolio& portfolio,
-                                    const WalkTester::Outcome& outcome) const {
+  absl::StatusOr<std::string> TrainAndTest(const Experiment& experiment,
+                                           absl::FunctionRef<absl::Status()> begin) {
+    ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio, PortfolioOf(experiment));
+    ABSL_RETURN_IF_ERROR(begin());
+    WalkTester tester(experiment, portfolio);
+    const auto test = [&](int walk, const TrainedWalk& trained, Model model) {
+      tester.Add(walk, trained, std::move(model));
+      return absl::OkStatus();
+    };
+    ABSL_ASSIGN_OR_RETURN(const Json work, Train(experiment, Json::object(), test));
+    WalkTester::Outcome outcome = std::move(tester).Finish();
+    outcome.results.prices = options_.prices;
+    outcome.results.training.update(work, true);
+
     ABSL_RETURN_IF_ERROR(WriteModel(options_.out / kModelFile, outcome.model));
     if (outcome.refit) {
       ABSL_RETURN_IF_ERROR(WriteModel(options_.out / kRefitFile, *outcome.refit));
     }
     return WriteResults(options_.out, portfolio, outcome.results);
+  }
+
+  absl::StatusOr<std::string> Continue(const Experiment& experiment, const Json& choices,
+                                       absl::FunctionRef<absl::Status()> begin) {
+    ABSL_RETURN_IF_ERROR(begin());
+    const auto write = [&](int walk, const TrainedWalk&, const Model& model) {
+      return WriteModel(options_.out / ModelFileOf(walk), model);
+    };
+    ABSL_ASSIGN_OR_RETURN(const Json work, Train(experiment, choices, write));
+    ABSL_RETURN_IF_ERROR(WriteFile(options_.out / kSummaryFile, JsonText(work)));
+    return "";
   }
 
   TrainingOptions options_;

@@ -14,6 +14,8 @@ struct TrainingOptions {
   Paths prices;  // A resumed run knows its own.
   std::filesystem::path out;
   bool resume = false;
+  // A file with a Continuation. The run then only trains those walks, and writes their models.
+  std::filesystem::path continuation;
   double checkpoint_seconds = kDefaultCheckpointSeconds;
 
   // It is called once the roles can be told of a fault in the settings, which then ends them all.

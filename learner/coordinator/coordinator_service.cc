@@ -41,7 +41,7 @@ grpc::Status CoordinatorService::Join(grpc::ServerContext* context, const proto:
     *welcome->mutable_ending() = *ending;
   } else {
     welcome->set_run(run->id);
-    *welcome->mutable_plan() = *run->plan;
+    *welcome->mutable_workload() = *run->workload;
   }
   return grpc::Status::OK;
 }

@@ -14,7 +14,7 @@ class CoordinatorService : public proto::Coordinator::Service {
  public:
   struct Run {
     uint64_t id = 0;
-    std::shared_ptr<const proto::Plan> plan;
+    std::shared_ptr<const proto::Workload> workload;
     std::shared_ptr<GroupQueue> queue;
     double checkpoint_seconds = 0;
   };

@@ -17,29 +17,31 @@ std::string ResultFile(int group) { return absl::StrCat(kGroupPrefix, group, kRe
 
 }  // namespace
 
-GroupQueue::GroupQueue(std::shared_ptr<const Plan> plan, std::shared_ptr<CheckpointStore> store)
-    : plan_(std::move(plan)),
+GroupQueue::GroupQueue(std::shared_ptr<const Workload> workload,
+                       std::shared_ptr<CheckpointStore> store, int64_t samples)
+    : workload_(std::move(workload)),
       store_(std::move(store)),
-      rounds_(plan_->groups.size()),
-      progress_(LearnedSamples(*plan_)) {}
+      rounds_(workload_->groups()),
+      progress_(samples) {}
 
-absl::StatusOr<std::shared_ptr<GroupQueue>> GroupQueue::Make(
-    std::shared_ptr<const Plan> plan, std::shared_ptr<CheckpointStore> store) {
-  auto queue = std::make_shared<GroupQueue>(std::move(plan), std::move(store));
-  const absl::MutexLock lock(queue->mutex_);
-  for (int group = 0; group < std::ssize(queue->rounds_); ++group) {
-    ABSL_ASSIGN_OR_RETURN(const std::optional<GroupOutcome> outcome, queue->Load(group));
-    (outcome ? queue->done_ : queue->waiting_).insert(group);
-    if (outcome) queue->SetRounds(group, Schedule(queue->plan_->settings).rounds(), false);
+absl::Status GroupQueue::Admit(int plan) {
+  const Span groups = workload_->GroupsOf(plan);
+  for (int group = groups.begin; group < groups.end; ++group) {
+    ABSL_ASSIGN_OR_RETURN(const std::optional<GroupOutcome> outcome, Load(group));
+    const absl::MutexLock lock(mutex_);
+    ++admitted_;
+    (outcome ? done_ : waiting_).insert(group);
+    if (outcome) SetRounds(group, Schedule(workload_->PlanOf(group).settings).rounds(), false);
+    Show();
   }
-  queue->Show();
-  return queue;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<GroupOutcome> GroupQueue::Decode(int group, const proto::GroupResult& result) const {
+  const Plan& plan = workload_->PlanOf(group);
   ABSL_ASSIGN_OR_RETURN(
       std::vector<TrainedAgent> agents,
-      AgentsOf(result.agents(), *plan_, plan_->groups[group], Epochs(plan_->settings)));
+      AgentsOf(result.agents(), plan, workload_->GroupAt(group), Epochs(plan.settings)));
   return GroupOutcome{std::move(agents), result.actors()};
 }
 
@@ -51,15 +53,15 @@ absl::StatusOr<std::optional<GroupOutcome>> GroupQueue::Load(int group) {
 }
 
 void GroupQueue::SetRounds(int group, int rounds, bool fresh) {
-  const Schedule schedule(plan_->settings);
+  const Settings& settings = workload_->PlanOf(group).settings;
+  const Schedule schedule(settings);
   const int updates = schedule.UpdatesBefore(rounds) -
                       schedule.UpdatesBefore(std::exchange(rounds_[group], rounds));
-  progress_.Add(std::ssize(plan_->groups[group]) * updates * plan_->settings.train_batch_size,
-                fresh);
+  progress_.Add(std::ssize(workload_->GroupAt(group)) * updates * settings.train_batch_size, fresh);
 }
 
 void GroupQueue::Show() {
-  const size_t training = rounds_.size() - waiting_.size() - done_.size();
+  const size_t training = admitted_ - waiting_.size() - done_.size();
   for (const auto& [state, count] :
        {std::pair{"waiting", waiting_.size()}, {"training", training}, {"done", done_.size()}}) {
     GaugeNamed("apex_learner_groups", "The run's groups.", {{"state", state}})
@@ -93,7 +95,8 @@ absl::StatusOr<std::string> GroupQueue::CheckpointOf(int group) {
 
 absl::Status GroupQueue::Record(int group, proto::Report& report) {
   constexpr int kMostRestarts = 1'000'000;
-  if (report.rounds() < 0 || report.rounds() > Schedule(plan_->settings).rounds() ||
+  if (report.rounds() < 0 ||
+      report.rounds() > Schedule(workload_->PlanOf(group).settings).rounds() ||
       report.restarts() < 0 || report.restarts() > kMostRestarts) {
     return absl::OutOfRangeError("a report's counts are impossible");
   }
@@ -104,7 +107,8 @@ absl::Status GroupQueue::Record(int group, proto::Report& report) {
   } else if (!report.checkpoint().empty()) {
     proto::GroupCheckpoint checkpoint;
     if (!checkpoint.ParseFromString(report.checkpoint())) checkpoint.Clear();
-    ABSL_RETURN_IF_ERROR(ValidateCheckpoint(checkpoint, *plan_, group));
+    ABSL_RETURN_IF_ERROR(
+        ValidateCheckpoint(checkpoint, workload_->PlanOf(group), workload_->GroupAt(group)));
     store_->Put(CheckpointFile(group), std::move(*report.mutable_checkpoint()));
   }
   const absl::MutexLock lock(mutex_);

@@ -12,6 +12,7 @@
 #include "learner/coordinator/progress.h"
 #include "learner/update/group_result.h"
 #include "proto/coordinator.pb.h"
+#include "rl/plan/workload.h"
 
 namespace apex {
 
@@ -22,10 +23,14 @@ struct GroupOutcome {
 
 class GroupQueue {
  public:
-  // Groups whose results are in the store are done already.
-  static absl::StatusOr<std::shared_ptr<GroupQueue>> Make(std::shared_ptr<const Plan> plan,
-                                                          std::shared_ptr<CheckpointStore> store);
-  GroupQueue(std::shared_ptr<const Plan> plan, std::shared_ptr<CheckpointStore> store);
+  // No group is trained until its plan is admitted. `samples` is the run's goal; see Progress.
+  GroupQueue(std::shared_ptr<const Workload> workload, std::shared_ptr<CheckpointStore> store,
+             int64_t samples);
+
+  const Workload& workload() const { return *workload_; }
+
+  // Lets a plan's groups be taken. Those whose results are in the store are done already.
+  absl::Status Admit(int plan);
 
   // Takes the first waiting group, and waits up to `wait` for one. The caller holds it until
   // Release.
@@ -54,7 +59,7 @@ class GroupQueue {
   void SetRounds(int group, int rounds, bool fresh) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Show() ABSL_SHARED_LOCKS_REQUIRED(mutex_);
 
-  const std::shared_ptr<const Plan> plan_;
+  const std::shared_ptr<const Workload> workload_;
   const std::shared_ptr<CheckpointStore> store_;
   absl::Mutex mutex_;
   std::set<int> waiting_ ABSL_GUARDED_BY(mutex_);
@@ -62,6 +67,7 @@ class GroupQueue {
   std::set<int> unheard_ ABSL_GUARDED_BY(mutex_);  // Taken, with no report yet.
   std::vector<int> rounds_ ABSL_GUARDED_BY(mutex_);
   Progress progress_ ABSL_GUARDED_BY(mutex_);
+  size_t admitted_ ABSL_GUARDED_BY(mutex_) = 0;
   int restarts_ ABSL_GUARDED_BY(mutex_) = 0;
   std::optional<absl::Status> closed_ ABSL_GUARDED_BY(mutex_);
 };

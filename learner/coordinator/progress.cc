@@ -11,16 +11,6 @@
 
 namespace apex {
 
-int AgentCount(const Plan& plan) {
-  int agents = 0;
-  for (const Group& group : plan.groups) agents += static_cast<int>(group.size());
-  return agents;
-}
-
-int64_t LearnedSamples(const Plan& plan) {
-  return int64_t{AgentCount(plan)} * Updates(plan.settings) * plan.settings.train_batch_size;
-}
-
 Progress::Progress(int64_t goal)
     : goal_(goal),
       start_(absl::Now()),

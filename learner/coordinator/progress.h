@@ -7,7 +7,6 @@
 
 #include "absl/time/time.h"
 #include "common/rpc/metrics.h"
-#include "rl/plan/plan.h"
 
 namespace indicators {
 class ProgressBar;
@@ -15,13 +14,9 @@ class ProgressBar;
 
 namespace apex {
 
-int AgentCount(const Plan& plan);
-
-// Updates x batch size, summed over the run's agents.
-int64_t LearnedSamples(const Plan& plan);
-
 class Progress {
  public:
+  // `goal` is updates x batch size, summed over the agents that will be trained.
   explicit Progress(int64_t goal);
   ~Progress();
 

@@ -70,6 +70,8 @@ HoldingUpdate::HoldingUpdate(const HoldingNetwork& network, std::vector<HoldingA
       layers_(network.tower.Layers()),
       samples_(agents_.size() * batch_),
       errors_(samples_.size()),
+      charges_(network.holdings()),
+      forecasts_(at::zeros({std::ssize(agents_), 2})),
       parameters_(FirstParameters(network, agents_, towers)),
       gradient_(at::zeros(parameters_.sizes())),
       observations_(
@@ -85,9 +87,42 @@ HoldingUpdate::HoldingUpdate(const HoldingNetwork& network, std::vector<HoldingA
       ones_(states_.new_ones({std::ssize(agents_), options.batch_size, 1})),
       d_weights_(WeightsOf(network.linear, gradient_)),
       d_biases_(BiasesOf(network.linear, gradient_).mT()),
-      learning_rate_(at::zeros({})) {}
+      learning_rate_(at::zeros({})) {
+  for (const int rung : network.actions.choices()) {
+    positions_.push_back(static_cast<float>(network.actions.PositionOf(rung)));
+  }
+}
 
-// Being long and being flat lead to the same future, unless the next advantage is too small to pay
+// A few fixed sizes give the best Sharpe ratio when a full position goes with a forecast that is a
+// little larger than usual. The usual size is that of the part of the reward which the forecasts
+// explain, so an agent that explains nothing is not emboldened by its own noise.
+float HoldingUpdate::RiskAversion(size_t agent) const {
+  constexpr float kUsualSizes = 1.25;
+  const float* means = DataOf<float>(forecasts_, agent);
+  return agents_[agent].risk_aversion.value_or(kUsualSizes * std::max(means[0], 0.0F) *
+                                               PerNorm(means[1]));
+}
+
+void HoldingUpdate::MeasureForecasts(size_t agent) {
+  constexpr float kMemory = 500;  // In updates.
+  const int holdings = network_.holdings();
+  std::array<float, 2> sums{};
+  for (size_t i = 0; i < batch_; ++i) {
+    const HoldingSample& sample = samples_[agent * batch_ + i];
+    float forecast = 0;
+    for (int k = 0; k < holdings; ++k)
+      forecast += online_.Advantage(agent, i, k) / static_cast<float>(holdings);
+    sums[0] += sample.importance * forecast * sample.gross[holdings / 2];
+    sums[1] += sample.importance * forecast * forecast;
+  }
+  // Importance weights have no fixed scale, so the batch's means are taken over their sum.
+  float weight = 1e-30F;
+  for (size_t i = 0; i < batch_; ++i) weight += samples_[agent * batch_ + i].importance;
+  auto* means = DataOf<float>(forecasts_, agent);
+  for (size_t i = 0; i < sums.size(); ++i) means[i] += (sums[i] / weight - means[i]) / kMemory;
+}
+
+// The two ends of a move lead to the same future, unless the next advantage is too small to pay
 // for a trade. The rest of the future cancels, so a long horizon adds no noise:
 //
 //   target = gross reward + discount x clamp(D(s'), -cost, cost)
@@ -97,10 +132,10 @@ float HoldingUpdate::AdvantageTarget(size_t agent, size_t i, int holding) const 
   const float gross = samples_[agent * batch_ + i].gross[holding];
   if (!options_.bootstraps) return gross;
   const HoldingAgent& own = agents_[agent];
-  const float next = online_.Advantage(agent, batch_ + i);
+  const float next = Charged(online_, agent, batch_ + i, holding);
   const bool trades = std::abs(next) >= own.cost;
-  return gross +
-         own.discount * (trades ? std::copysign(own.cost, next) : target_.Advantage(agent, i));
+  return gross + own.discount *
+                     (trades ? std::copysign(own.cost, next) : Charged(target_, agent, i, holding));
 }
 
 // The double-Q n-step error of the action that was taken:
@@ -108,14 +143,26 @@ float HoldingUpdate::AdvantageTarget(size_t agent, size_t i, int holding) const 
 //   Q_online(s, a) - (return + discount x Q_target(s_n, argmax_a Q_online(s_n, a)))
 float HoldingUpdate::ValueError(size_t agent, size_t i) const {
   const Transition& t = samples_[agent * batch_ + i].transition;
-  const auto q = [&](const Streams& streams, size_t row, int held, int target) {
-    return streams.Value(agent, row) + (target == 1 ? streams.Advantage(agent, row) : 0) -
-           (target == held ? 0 : agents_[agent].cost);
+  const ActionSpace& actions = network_.actions;
+  // `choice` is a place among the positions.
+  const auto q = [&](const Streams& streams, size_t row, int held, int choice) {
+    float value = streams.Value(agent, row);
+    for (int k = 0; k < choice; ++k) {
+      value += (positions_[k + 1] - positions_[k]) * Charged(streams, agent, row, k);
+    }
+    return value - agents_[agent].cost *
+                       std::abs(positions_[choice] - static_cast<float>(actions.PositionOf(held)));
   };
-  const size_t later = 2 * batch_ + i;
-  const int best =
-      q(online_, later, t.next_position, 1) > q(online_, later, t.next_position, 0) ? 1 : 0;
-  return q(online_, i, t.position, TargetOf(Side::kSwing, t.action, t.position)) -
+  int best = 0;
+  float best_q = -INFINITY;
+  for (int choice = 0; choice < std::ssize(positions_); ++choice) {
+    const float value = q(online_, 2 * batch_ + i, t.next_position, choice);
+    if (value > best_q) std::tie(best, best_q) = std::pair(choice, value);
+  }
+  const int taken = network_.side == Side::kSwing
+                        ? actions.TargetOf(Side::kSwing, t.action, t.position)
+                        : t.action;
+  return q(online_, i, t.position, taken) -
          (t.n_step_return + t.discount * q(target_, batch_ + i, t.next_position, best));
 }
 
@@ -127,6 +174,8 @@ void HoldingUpdate::ComputeErrors(size_t agent) {
   const auto limit = static_cast<float>(options_.huber_delta);
   auto* d_head = DataOf<float>(backward_.d_head(), agent);
   auto* d_linear = DataOf<float>(d_linear_, agent);
+  for (int k = 0; k < holdings; ++k) charges_[k] = RiskAversion(agent) * network_.RiskOf(k);
+  if (network_.actions.has_part_sizes()) MeasureForecasts(agent);
   for (size_t i = 0; i < batch_; ++i, d_head += 1 + holdings) {
     const float weight = samples_[agent * batch_ + i].importance / static_cast<float>(batch_);
     const auto slope = [&](float error) { return weight * std::clamp(error, -limit, limit); };
@@ -147,7 +196,8 @@ void HoldingUpdate::Penalize(size_t agent, float l1) {
   const float* weights = DataOf<float>(parameters_, agent);
   auto* gradient = DataOf<float>(gradient_, agent);
   const float linear = l1 * own.penalty;
-  const float tower = linear * own.tower * network_.tower_scale;
+  const float head = linear * own.tower * network_.tower_scale;
+  const float tower = head * static_cast<float>(network_.sees_position() ? network_.holdings() : 1);
   const int64_t inputs = network_.tower.inputs;
   const float* factors = own.input_factors.data();
 
@@ -167,7 +217,8 @@ void HoldingUpdate::Penalize(size_t agent, float l1) {
     for (int64_t row = layer.offset; row < layer.bias_offset(); row += layer.inputs) {
       const std::span values(weights + row, layer.inputs);
       const float per_weight =
-          tower * PerNorm(std::inner_product(values.begin(), values.end(), values.begin(), 0.0F));
+          (&layer == &layers_.back() ? head : tower) *
+          PerNorm(std::inner_product(values.begin(), values.end(), values.begin(), 0.0F));
       for (int64_t i = 0; i < layer.inputs; ++i) gradient[row + i] += per_weight * values[i];
     }
   }
@@ -205,7 +256,8 @@ at::Tensor HoldingUpdate::Weights() const {
   at::Tensor weights = at::zeros({std::ssize(agents_), network_.PublishedShape().Size()});
   for (size_t agent = 0; agent < agents_.size(); ++agent) {
     const std::span<const float> own(DataOf<float>(parameters_, agent), network_.Size());
-    std::ranges::copy(network_.Publish(own, agents_[agent].cost), DataOf<float>(weights, agent));
+    std::ranges::copy(network_.Publish(own, agents_[agent].cost, RiskAversion(agent)),
+                      DataOf<float>(weights, agent));
   }
   return weights;
 }
@@ -213,12 +265,14 @@ at::Tensor HoldingUpdate::Weights() const {
 void HoldingUpdate::Clear(int agent) {
   parameters_.select(0, agent).zero_();
   target_.towers().parameters.select(0, agent).zero_();
+  forecasts_.select(0, agent).zero_();
   optimizer_.Clear(agent);
 }
 
 std::vector<at::Tensor> HoldingUpdate::State() const {
   std::vector<at::Tensor> state = optimizer_.State(0);
   state.insert(state.begin(), {parameters_, target_.towers().parameters});
+  if (network_.actions.has_part_sizes()) state.push_back(forecasts_);
   return state;
 }
 

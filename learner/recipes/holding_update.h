@@ -20,18 +20,21 @@ namespace apex {
 //
 //   the sum over the inputs of their factor x (|linear weight| + tower x the norm of their weights)
 //   + |linear bias| / 2 + tower x the norm of each later unit's weights
+//
+// A swing agent's moves all learn from one return, so its hidden layers pay once for each of them.
 struct HoldingAgent {
   float cost = 0;
   float discount = 0;
   float penalty = 0;
   float tower = 0;
-  std::vector<float> input_factors;  // 0 for an input that the agent does not see.
+  std::vector<float> input_factors;         // 0 for an input that the agent does not see.
+  std::optional<float> risk_aversion = {};  // Without one, it follows the agent's forecasts.
 };
 
 struct HoldingSample {
   Transition transition;
   float importance;
-  std::array<float, 2> gross;  // See HoldingRewards.
+  std::span<const float> gross;  // See HoldingRewards.
 };
 
 class HoldingUpdate : public Update {
@@ -88,6 +91,12 @@ class HoldingUpdate : public Update {
     const float* linear_data_;
   };
 
+  float RiskAversion(size_t agent) const;
+  void MeasureForecasts(size_t agent);
+  // D as the agent trades on it, after the charge for risk.
+  float Charged(const Streams& streams, size_t agent, size_t row, int holding) const {
+    return streams.Advantage(agent, row, holding) - charges_[holding];
+  }
   float AdvantageTarget(size_t agent, size_t i, int holding) const;
   float ValueError(size_t agent, size_t i) const;
   void ComputeErrors(size_t agent);
@@ -101,6 +110,10 @@ class HoldingUpdate : public Update {
   std::vector<HoldingSample> samples_;
   std::vector<float> errors_;
   std::vector<float> scratch_;
+  std::vector<float> positions_;  // Of each choice.
+  std::vector<float> charges_;    // For each move, of the agent whose errors are being computed.
+  at::Tensor
+      forecasts_;  // For each agent, the running means of forecast x reward and of forecast^2.
   at::Tensor parameters_, gradient_, observations_, states_;
   Streams online_, target_;
   BackwardPass backward_;

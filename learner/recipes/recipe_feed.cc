@@ -28,8 +28,12 @@ HoldingAgent AgentFor(const Plan& plan, const Agent& agent, float cost) {
   // The largest chance correlation of p inputs with the reward grows as sqrt(log(2 p) / bars).
   const auto seen = static_cast<double>(std::ssize(factors) - std::ranges::count(factors, 0));
   const double noise = std::sqrt(std::log(2 * std::max(seen, 1.0)) / 4 * 4000 / walk.size());
-  return {cost, static_cast<float>(walk.discount), static_cast<float>(noise),
-          static_cast<float>(recipe.penalty), std::move(factors)};
+  return {cost,
+          static_cast<float>(walk.discount),
+          static_cast<float>(noise),
+          static_cast<float>(recipe.penalty),
+          std::move(factors),
+          plan.settings.train_risk_aversion};
 }
 
 class RecipeFeed : public GatheringFeed {
@@ -37,7 +41,6 @@ class RecipeFeed : public GatheringFeed {
   RecipeFeed(const Plan& plan, const Group& group, Rewards rewards, HoldingUpdate& update)
       : GatheringFeed(group.size(), plan.settings.train_batch_size),
         update_(update),
-        holdings_(HoldingCount(group.front().side)),
         rewards_(std::move(rewards)) {
     for (const Agent& agent : group)
       observers_.emplace_back(plan.features, plan.walks[agent.walk].scaling, 0);
@@ -63,13 +66,11 @@ class RecipeFeed : public GatheringFeed {
         observer.Observe(t.row + 1, {}, states + (size + i) * width);
         observer.Observe(t.next_row, {}, states + (2 * size + i) * width);
       }
-      HoldingSample& sample = update_.samples()[agent * size + i] = {t, importance[i], {}};
-      for (int k = 0; k < holdings_; ++k) sample.gross[k] = rewards_[agent]->Gross(t.row, k);
+      update_.samples()[agent * size + i] = {t, importance[i], rewards_[agent]->Gross(t.row)};
     }
   }
 
   HoldingUpdate& update_;
-  int holdings_;
   Rewards rewards_;
   std::vector<Observer> observers_;
 };
@@ -78,7 +79,8 @@ class RecipeFeed : public GatheringFeed {
 
 Learning LearnRecipes(const Plan& plan, const Group& group, const UpdateOptions& options) {
   const Settings& settings = plan.settings;
-  const HoldingNetwork network(plan.features.Width(), settings.network_hidden, group.front().side);
+  const HoldingNetwork network(plan.features.Width(), settings.network_hidden,
+                               ActionSpace(settings), group.front().side);
   std::map<std::pair<int, Side>, Rewards::value_type> by_walk;
   Rewards rewards;
   std::vector<HoldingAgent> agents;

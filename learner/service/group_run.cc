@@ -8,6 +8,7 @@
 #include "common/machine.h"
 #include "common/storage/packed.h"
 #include "common/storage/serialize.h"
+#include "learner/recipes/validation_loss.h"
 #include "learner/update/group_trainer.h"
 #include "proto/replay.grpc.pb.h"
 
@@ -49,11 +50,12 @@ class Attempt {
  public:
   Attempt(const proto::Task& task, const GroupLinks& links, const std::stop_token& stop)
       : links_(links),
-        plan_(links.plan),
+        plan_(links.workload.PlanOf(task.group())),
+        agents_(links.workload.GroupAt(task.group())),
         schedule_(plan_.settings),
         group_(task.group()),
         checkpoint_seconds_(task.checkpoint_seconds()),
-        trainer_(plan_, plan_.groups[group_],
+        trainer_(plan_, agents_,
                  [this](const Agent& agent, std::span<const float> weights) {
                    const double score = Validate(plan_, agent, weights);
                    Metrics().validation.Set(score);
@@ -71,7 +73,7 @@ class Attempt {
   absl::Status Open(proto::GroupCheckpoint checkpoint) {
     proto::SampleRequest request;
     if (checkpoint.has_replay()) {
-      ABSL_RETURN_IF_ERROR(ValidateCheckpoint(checkpoint, plan_, group_));
+      ABSL_RETURN_IF_ERROR(ValidateCheckpoint(checkpoint, plan_, agents_));
       round_ = checkpoint.replay().round();
       ABSL_RETURN_IF_ERROR(trainer_.Restore(checkpoint.trainer(), round_));
       actors_.Add(checkpoint.actors());
@@ -80,14 +82,13 @@ class Attempt {
     } else {
       for (int i = 0; i < RoundsAhead(); ++i) checkpoint.add_weights(Pack(trainer_.weights()));
     }
-    const Group& group = plan_.groups[group_];
     request.set_run(links_.server.run());
     request.set_attempt(id_);
     request.set_group(group_);
-    for (const Agent& agent : group) request.add_agents(agent.number);
+    for (const Agent& agent : agents_) request.add_agents(agent.number);
     request.set_settings(PlainToml(plan_.settings, kReplaySettings));
     request.set_rows(plan_.rows());
-    request.set_actions(ActionCount(group.front().side));
+    request.set_actions(ActionSpace(plan_.settings).ActionCount(agents_.front().side));
     const auto replay = proto::Replay::NewStub(links_.replay);
     links_.stall.Begin(Stall::Doing::kWaiting);
     priorities_ = replay->UpdatePriorities(&priority_call_, &done_);
@@ -112,8 +113,10 @@ class Attempt {
       ABSL_RETURN_IF_ERROR(TrainRound(batches));
       watch.Lap(Metrics().busy);
     }
+    std::vector<TrainedAgent> agents = trainer_.agents();
+    if (UsesRecipes(plan_.settings)) AddValidationLosses(plan_, agents);
     proto::Report report;
-    *report.mutable_result()->mutable_agents() = RecordsOf(trainer_.agents());
+    *report.mutable_result()->mutable_agents() = RecordsOf(agents);
     *report.mutable_result()->mutable_actors() = actors_.reports();
     Metrics().diverged.Increment(
         static_cast<double>(std::ranges::count(trainer_.agents(), true, &TrainedAgent::diverged)));
@@ -210,6 +213,7 @@ class Attempt {
 
   const GroupLinks& links_;
   const Plan& plan_;
+  const Group& agents_;
   const Schedule schedule_;
   const int group_;
   const uint64_t id_ = UniqueNumber();
@@ -235,7 +239,7 @@ void DeclareTrainingMetrics() { Metrics(); }
 
 absl::Status RunGroup(proto::Task task, const GroupLinks& links, const std::stop_token& stop) {
   proto::GroupCheckpoint checkpoint;
-  if (task.group() < 0 || task.group() >= std::ssize(links.plan.groups) ||
+  if (task.group() < 0 || task.group() >= links.workload.groups() ||
       !checkpoint.ParseFromString(std::exchange(*task.mutable_checkpoint(), {}))) {
     return absl::DataLossError("a task does not fit the plan");
   }

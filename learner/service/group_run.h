@@ -7,7 +7,7 @@
 
 #include "learner/service/learner_server.h"
 #include "proto/coordinator.pb.h"
-#include "rl/plan/plan.h"
+#include "rl/plan/workload.h"
 
 namespace apex {
 
@@ -33,7 +33,7 @@ class Stall {
 };
 
 struct GroupLinks {
-  const Plan& plan;
+  const Workload& workload;
   LearnerServer& server;
   std::shared_ptr<grpc::Channel> replay;
   Stall& stall;

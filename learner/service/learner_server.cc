@@ -46,8 +46,8 @@ void LearnerServer::KeepAttending(const std::stop_token& stop) {
   }
 }
 
-void LearnerServer::Open(std::shared_ptr<const proto::Plan> plan, int slots) {
-  parameters_.Open(std::move(plan), slots);
+void LearnerServer::Open(std::shared_ptr<const proto::Workload> workload, int slots) {
+  parameters_.Open(std::move(workload), slots);
   role_.SetReady();
 }
 

@@ -30,7 +30,7 @@ class LearnerServer {
   void Attend(uint64_t run);
 
   // Gives actors their leases.
-  void Open(std::shared_ptr<const proto::Plan> plan, int slots);
+  void Open(std::shared_ptr<const proto::Workload> workload, int slots);
 
   // Tells the actors and the replay server, lingers, and stops the server.
   void End(const absl::Status& status);

@@ -20,12 +20,12 @@ bool ParameterService::Await(const grpc::ServerContext& context, Ready ready) {
 
 void ParameterService::Employ(const grpc::ServerContext& context, Stream& stream) {
   int slot = 0;
-  std::shared_ptr<const proto::Plan> plan;
+  std::shared_ptr<const proto::Workload> workload;
   {
     const absl::MutexLock lock(mutex_);
     if (!Await(context, [](const WorkBoard& board) { return board.FreeSlots() > 0; })) return;
     slot = board_.Lease();
-    plan = plan_;
+    workload = workload_;
     if (holders_.insert(CallingProcess(context)).second && holders_.size() > slots_) {
       restarts_.Note("actor");
     }
@@ -40,7 +40,7 @@ void ParameterService::Employ(const grpc::ServerContext& context, Stream& stream
   proto::Lease& lease = *assignment.mutable_lease();
   lease.set_slot(slot);
   lease.set_replay_address(replay_address_);
-  *lease.mutable_plan() = *plan;
+  *lease.mutable_workload() = *workload;
   while (stream.Write(assignment)) {
     BlockRequest request;
     {
@@ -74,9 +74,9 @@ grpc::Status ParameterService::Act(grpc::ServerContext* context, Stream* stream)
   return grpc::Status::OK;
 }
 
-void ParameterService::Open(std::shared_ptr<const proto::Plan> plan, int slots) {
+void ParameterService::Open(std::shared_ptr<const proto::Workload> workload, int slots) {
   const absl::MutexLock lock(mutex_);
-  plan_ = std::move(plan);
+  workload_ = std::move(workload);
   board_ = WorkBoard(slots);
   slots_ = slots;
 }

@@ -22,7 +22,7 @@ class ParameterService : public proto::Parameters::Service {
                    grpc::ServerReaderWriter<proto::Assignment, proto::Nothing>* stream) override;
 
   // Actors wait for their leases until this is called.
-  void Open(std::shared_ptr<const proto::Plan> plan, int slots);
+  void Open(std::shared_ptr<const proto::Workload> workload, int slots);
 
   // See WorkBoard.
   void Post(const BlockRequest& request, int64_t first_block, int64_t end_block);
@@ -46,7 +46,7 @@ class ParameterService : public proto::Parameters::Service {
   const std::string replay_address_;
   Restarts& restarts_;
   absl::Mutex mutex_;
-  std::shared_ptr<const proto::Plan> plan_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const proto::Workload> workload_ ABSL_GUARDED_BY(mutex_);
   WorkBoard board_ ABSL_GUARDED_BY(mutex_){0};
   size_t slots_ ABSL_GUARDED_BY(mutex_) = 0;
   std::set<std::string> holders_ ABSL_GUARDED_BY(mutex_);  // Every process that has had a lease.

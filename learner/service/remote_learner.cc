@@ -26,13 +26,14 @@ absl::Status Join(LearnerServer& server, const std::string& coordinator_address)
   };
   ABSL_ASSIGN_OR_RETURN(proto::Welcome welcome, AskToJoin(dial_coordinator));
   if (welcome.has_ending()) return StatusOf(welcome.ending());
-  ABSL_ASSIGN_OR_RETURN(const Plan plan, FromProto(welcome.plan()));
-  ABSL_RETURN_IF_ERROR(CheckDevice(plan.settings.train_device));
-  Log(absl::StrCat("joined a run of ", plan.groups.size(), " groups"));
+  const auto message =
+      std::make_shared<const proto::Workload>(std::move(*welcome.mutable_workload()));
+  ABSL_ASSIGN_OR_RETURN(const Workload workload, FromProto(message));
+  ABSL_RETURN_IF_ERROR(CheckDevice(workload.settings().train_device));
+  Log(absl::StrCat("joined a run of ", workload.groups(), " groups"));
   server.Attend(welcome.run());
-  server.Open(std::make_shared<const proto::Plan>(std::move(*welcome.mutable_plan())),
-              plan.settings.train_actors);
-  return RunWorker(plan, server, dial_coordinator, {});
+  server.Open(message, workload.settings().train_actors);
+  return RunWorker(workload, server, dial_coordinator, {});
 }
 
 }  // namespace

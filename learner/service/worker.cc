@@ -17,8 +17,9 @@ constexpr int kRoundPatiences = 5;
 
 class TrainingThread {
  public:
-  TrainingThread(const Plan& plan, LearnerServer& server, const CoordinatorDialer& dial_coordinator)
-      : plan_(plan), server_(server), dial_coordinator_(dial_coordinator) {}
+  TrainingThread(const Workload& workload, LearnerServer& server,
+                 const CoordinatorDialer& dial_coordinator)
+      : workload_(workload), server_(server), dial_coordinator_(dial_coordinator) {}
 
   absl::Status Run(const std::stop_token& stop) {
     PrepareComputeThread();
@@ -63,11 +64,11 @@ class TrainingThread {
       return absl::OkStatus();
     };
     ABSL_RETURN_IF_ERROR(
-        RunGroup(std::move(task), {plan_, server_, replay_, stall_, report}, stop));
+        RunGroup(std::move(task), {workload_, server_, replay_, stall_, report}, stop));
     return FromGrpc(stream->Finish(), kLead);
   }
 
-  const Plan& plan_;
+  const Workload& workload_;
   LearnerServer& server_;
   const CoordinatorDialer& dial_coordinator_;
   std::shared_ptr<grpc::Channel> lead_;
@@ -77,9 +78,9 @@ class TrainingThread {
   std::optional<proto::Ending> ending_;
 };
 
-absl::Status Stalled(const Plan& plan, LearnerServer& server) {
+absl::Status Stalled(const Workload& workload, LearnerServer& server) {
   const int missing = server.parameters().FreeSlots();
-  const int slots = plan.settings.train_actors;
+  const int slots = workload.settings().train_actors;
   return absl::DeadlineExceededError(absl::StrCat(
       "no batches came for ", server.role().patience(), " s: ",
       missing > 0 ? absl::StrCat("train.actors is ", slots, ", and only ", slots - missing,
@@ -90,7 +91,7 @@ absl::Status Stalled(const Plan& plan, LearnerServer& server) {
 
 }  // namespace
 
-absl::Status RunWorker(const Plan& plan, LearnerServer& server,
+absl::Status RunWorker(const Workload& workload, LearnerServer& server,
                        const CoordinatorDialer& dial_coordinator, const std::stop_token& stop) {
   DeclareTrainingMetrics();
   absl::Mutex mutex;
@@ -103,8 +104,8 @@ absl::Status RunWorker(const Plan& plan, LearnerServer& server,
 
   std::deque<TrainingThread> trainers;
   std::vector<std::jthread> threads;
-  while (threads.size() < std::min<size_t>(UsableCores(), plan.groups.size())) {
-    threads.emplace_back([&, &trainer = trainers.emplace_back(plan, server, dial_coordinator)](
+  while (threads.size() < std::min<size_t>(UsableCores(), workload.groups())) {
+    threads.emplace_back([&, &trainer = trainers.emplace_back(workload, server, dial_coordinator)](
                              const std::stop_token& own) {
       try {
         settle(trainer.Run(own));
@@ -120,7 +121,7 @@ absl::Status RunWorker(const Plan& plan, LearnerServer& server,
     for (TrainingThread& trainer : trainers) {
       const auto [doing, ticks] = trainer.stall().Tick();
       const int patience = server.role().patience_ticks();
-      if (doing == Stall::Doing::kWaiting && ticks > patience) outcome = Stalled(plan, server);
+      if (doing == Stall::Doing::kWaiting && ticks > patience) outcome = Stalled(workload, server);
       // Such a thread cannot be stopped, so the whole process has to be replaced.
       if (ticks > kRoundPatiences * patience) {
         LogFatal("a round of training has hung, or needs a longer --patience");

@@ -7,7 +7,7 @@
 #include <stop_token>
 
 #include "learner/service/learner_server.h"
-#include "rl/plan/plan.h"
+#include "rl/plan/workload.h"
 
 namespace apex {
 
@@ -16,7 +16,7 @@ using CoordinatorDialer =
 
 // Returns how the coordinator says that the run ended, or this learner's own failure, or OK on
 // `stop`.
-absl::Status RunWorker(const Plan& plan, LearnerServer& server,
+absl::Status RunWorker(const Workload& workload, LearnerServer& server,
                        const CoordinatorDialer& dial_coordinator, const std::stop_token& stop);
 
 }  // namespace apex

@@ -35,7 +35,8 @@ class DeviceFeed : public Feed {
         device_(update.batch().observations.device()),
         agents_(std::ssize(group)),
         size_(plan.settings.train_batch_size),
-        account_inputs_(AccountInputs(plan.settings)) {
+        account_inputs_(AccountInputs(plan.settings)),
+        space_(plan.settings) {
     UploadTable(plan);
     UploadScaling(plan, group);
     const int64_t updates = std::min(plan.settings.train_round_updates, Updates(plan.settings));
@@ -51,6 +52,7 @@ class DeviceFeed : public Feed {
 
   void Load(const Round& round) override {
     const auto bits = [](float value) { return std::bit_cast<int32_t>(value); };
+    const auto held = [&](int rung) { return bits(static_cast<float>(space_.PositionOf(rung))); };
     auto* out = staged_.data_ptr<int32_t>();
     for (size_t update = 0; update < round.rates.size(); ++update) {
       for (int64_t agent = 0; agent < agents_; ++agent) {
@@ -58,8 +60,8 @@ class DeviceFeed : public Feed {
         for (size_t i = first; i < first + size_; ++i) {
           const Transition& t = round.transitions[i];
           out = std::ranges::copy(
-                    std::array<int32_t, kFields>{t.row, t.next_row, t.action, bits(t.position),
-                                                 bits(t.next_position), bits(t.open_profit),
+                    std::array<int32_t, kFields>{t.row, t.next_row, t.action, held(t.position),
+                                                 held(t.next_position), bits(t.open_profit),
                                                  bits(t.next_open_profit), bits(t.n_step_return),
                                                  bits(t.discount), bits(round.importance[i])},
                     out)
@@ -156,6 +158,7 @@ class DeviceFeed : public Feed {
   int64_t agents_;
   int64_t size_;  // Of a batch.
   int account_inputs_;
+  ActionSpace space_;
   at::Tensor values_;              // The columns, one after another.
   at::Tensor newest_;              // [row, column]: the place of the latest value known.
   at::Tensor column_of_, age_of_;  // For each input from the market.

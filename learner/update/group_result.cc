@@ -16,6 +16,7 @@ AgentRecords RecordsOf(const std::vector<TrainedAgent>& agents) {
     proto::AgentRecord& record = *records.Add();
     record.set_diverged(trained.diverged);
     record.set_snapshots(Pack(trained.snapshots));
+    record.set_validation_loss(trained.validation_loss);
     record.set_epochs(Pack(trained.epochs));
   }
   return records;
@@ -30,8 +31,8 @@ absl::StatusOr<std::vector<TrainedAgent>> AgentsOf(const AgentRecords& records, 
                           std::min(epochs, SnapshotsPerSeed(plan.settings));
   std::vector<TrainedAgent> agents;
   for (const proto::AgentRecord& record : records) {
-    TrainedAgent& trained =
-        agents.emplace_back(TrainedAgent{group[agents.size()], record.diverged(), {}, {}});
+    TrainedAgent& trained = agents.emplace_back(
+        TrainedAgent{group[agents.size()], record.diverged(), {}, {}, record.validation_loss()});
     if (trained.diverged) continue;
     ABSL_ASSIGN_OR_RETURN(trained.snapshots, Unpack<float>(record.snapshots(), weights));
     ABSL_ASSIGN_OR_RETURN(trained.epochs, Unpack<EpochRecord>(record.epochs(), epochs));
@@ -43,14 +44,13 @@ absl::StatusOr<std::vector<TrainedAgent>> AgentsOf(const AgentRecords& records, 
 }
 
 absl::Status ValidateCheckpoint(const proto::GroupCheckpoint& checkpoint, const Plan& plan,
-                                int group) {
+                                const Group& group) {
   const Schedule schedule(plan.settings);
   const int round = checkpoint.replay().round();
   const int lag = schedule.lag();
-  const auto agents = std::ssize(plan.groups[group]);
-  const size_t weights =
-      agents * sizeof(float) *
-      ShapeOf(plan.settings, plan.features.Width(), plan.groups[group].front().side).Size();
+  const auto agents = std::ssize(group);
+  const size_t weights = agents * sizeof(float) *
+                         ShapeOf(plan.settings, plan.features.Width(), group.front().side).Size();
   if (round >= lag && round < schedule.rounds() && checkpoint.td_errors_size() == lag &&
       checkpoint.replay().drawn_size() == lag &&
       checkpoint.weights_size() == std::min(lag, schedule.rounds() - round) &&

@@ -20,7 +20,7 @@ absl::StatusOr<std::vector<TrainedAgent>> AgentsOf(const AgentRecords& records, 
 // Refuses a checkpoint whose parts are not those of `group` at its round. Their numbers are for the
 // trainer and the replay server to check.
 absl::Status ValidateCheckpoint(const proto::GroupCheckpoint& checkpoint, const Plan& plan,
-                                int group);
+                                const Group& group);
 
 // What each actor slot has done.
 class ActorTotals {

@@ -164,11 +164,14 @@ void GroupTrainer::EndEpochs() {
 }
 
 absl::Status GroupTrainer::Check(std::span<const Transition> transitions, size_t each) const {
-  const std::span<const int> held = ActionSpace(settings_).held_positions();
-  const auto may_hold = [&](int position) { return std::ranges::count(held, position) > 0; };
+  const ActionSpace space(settings_);
+  const std::vector<int> held = space.HeldRungs();
+  const auto may_hold = [&](int position) {
+    return held.front() <= position && position <= held.back();
+  };
   for (size_t agent = 0; agent < group_.size(); ++agent) {
     const WalkData& data = plan_.walks[group_[agent].walk];
-    const int actions = ActionCount(group_[agent].side);
+    const int actions = space.ActionCount(group_[agent].side);
     if (!std::ranges::all_of(transitions.subspan(agent * each, each), [&](const Transition& t) {
           return data.Holds(t.row, t.next_row) && t.action >= 0 && t.action < actions &&
                  may_hold(t.position) && may_hold(t.next_position) &&

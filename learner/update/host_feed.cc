@@ -10,7 +10,9 @@ namespace {
 class HostFeed : public GatheringFeed {
  public:
   HostFeed(const Plan& plan, const Group& group, DqnUpdate& update)
-      : GatheringFeed(group.size(), plan.settings.train_batch_size), update_(update) {
+      : GatheringFeed(group.size(), plan.settings.train_batch_size),
+        update_(update),
+        space_(plan.settings) {
     for (const Agent& agent : group) observers_.push_back(plan.ObserverFor(agent));
     if (TargetTable::Pays(plan)) targets_.emplace(plan, group, update);
   }
@@ -26,6 +28,10 @@ class HostFeed : public GatheringFeed {
   }
 
  private:
+  AccountView View(int rung, float open_profit) const {
+    return {static_cast<float>(space_.PositionOf(rung)), open_profit};
+  }
+
   void Gather(size_t agent) {
     const Batch& batch = update_.batch();
     const Observer& observer = observers_[agent];
@@ -39,9 +45,9 @@ class HostFeed : public GatheringFeed {
     auto* discounts = DataOf<float>(batch.discounts, agent);
     for (size_t i = 0; i < size; ++i) {
       const Transition& t = transitions[i];
-      observer.Observe(t.row, {t.position, t.open_profit}, states + i * width);
+      observer.Observe(t.row, View(t.position, t.open_profit), states + i * width);
       if (bootstraps) {
-        observer.Observe(t.next_row, {t.next_position, t.next_open_profit},
+        observer.Observe(t.next_row, View(t.next_position, t.next_open_profit),
                          states + (size + i) * width);
       }
       actions[i] = t.action;
@@ -53,6 +59,7 @@ class HostFeed : public GatheringFeed {
   }
 
   DqnUpdate& update_;
+  ActionSpace space_;
   std::vector<Observer> observers_;
   std::optional<TargetTable> targets_;
 };

@@ -19,6 +19,8 @@ struct TrainedAgent {
   bool diverged = false;
   std::vector<float> snapshots;  // [SnapshotsPerSeed()][parameter]; none if it diverged.
   std::vector<EpochRecord> epochs;
+  double validation_loss =
+      0;  // With the recipes method, once it has finished; see AddValidationLosses.
 };
 
 // The log return of one network that trades its walk's validation span by itself; with several

@@ -16,7 +16,10 @@ Span NextRows(const WalkData& data) {
 
 bool TargetTable::Pays(const Plan& plan) {
   const Settings& settings = plan.settings;
-  if (AccountInputs(settings) != 1 || settings.network_twin) return false;
+  if (SidesOf(settings).front() != Side::kSwing || settings.features_open_profit ||
+      settings.network_twin) {
+    return false;
+  }
   const int64_t samples = int64_t{std::min(settings.train_target_period, Updates(settings))} *
                           settings.train_batch_size;
   // At 24 bytes a row for each agent, this keeps the tables small.
@@ -27,7 +30,7 @@ bool TargetTable::Pays(const Plan& plan) {
 }
 
 TargetTable::TargetTable(const Plan& plan, const Group& group, DqnUpdate& update)
-    : update_(update), actions_(ActionCount(group.front().side)) {
+    : update_(update), actions_(ActionSpace(plan.settings).ActionCount(group.front().side)) {
   for (const Agent& agent : group) {
     const Span rows = NextRows(plan.walks[agent.walk]);
     parts_.push_back({plan.ObserverFor(agent), rows, {}});
@@ -52,8 +55,8 @@ void TargetTable::Refresh() {
       float* next_states = DataOf<float>(batch.observations, agent++) + size * width;
       for (int i = 0; i < count(part); ++i) {
         const int state = first + i;
-        part.observer.Observe(part.rows.begin + state / kPositions, {state % kPositions, 0},
-                              next_states + i * width);
+        part.observer.Observe(part.rows.begin + state / kPositions,
+                              {static_cast<float>(state % kPositions), 0}, next_states + i * width);
       }
     }
     update_.EvaluateTarget();

@@ -42,7 +42,7 @@ std::vector<float> Observer::Raw(int row, AccountView account) const {
     const auto end = column.values.begin() + column.Newest(row) + 1;
     inputs.insert(inputs.end(), end - column.length, end);
   }
-  inputs.insert(inputs.end(), {static_cast<float>(account.position), account.open_profit});
+  inputs.insert(inputs.end(), {account.position, account.open_profit});
   inputs.resize(size());
   return inputs;
 }
@@ -57,7 +57,7 @@ void Observer::Observe(int row, AccountView account, float* inputs) const {
                               return Scaled(value, offset, scale);
                             });
   }
-  if (account_inputs_ > 0) inputs[0] = static_cast<float>(account.position);
+  if (account_inputs_ > 0) inputs[0] = account.position;
   if (account_inputs_ > 1) inputs[1] = Scaled(account.open_profit, *offset, *scale);
 }
 

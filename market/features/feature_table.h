@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/settings/settings.h"
+#include "common/shared_array.h"
 #include "market/bars.h"
 
 namespace apex {
@@ -17,10 +18,10 @@ inline constexpr int kLongestWindow = 4096;
 struct FeatureColumn {
   std::string name;
   int length = 1;
-  std::vector<float> values;
+  SharedArray<float> values;
 
   // For each row, the latest value known at its close. Empty if values and rows correspond.
-  std::vector<int32_t> newest;
+  SharedArray<int32_t> newest;
 
   int horizon = 1;  // The bars that one value looks back over.
 
@@ -52,7 +53,7 @@ inline constexpr float kInputLimit = 6;
 
 // What an agent sees of its account.
 struct AccountView {
-  int position = 0;
+  float position = 0;
   float open_profit = 0;
 };
 

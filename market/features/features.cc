@@ -35,19 +35,20 @@ void AddReturns(const Bars& rows, const Settings& settings, FeatureTable& table)
 // (close - open) / open of the last `count` periods that are finished at each row's close.
 void AddCandles(const char* name, int count, const Bars& periods, Time length,
                 const std::vector<Time>& row_ends, FeatureTable& table) {
-  FeatureColumn column{name, count, std::vector<float>(periods.size()), {}};
+  std::vector<float> values(periods.size());
   for (int i = 0; i < periods.size(); ++i) {
     const bool sound = periods.open[i] > 0 && periods.close[i] > 0;
-    column.values[i] = sound ? static_cast<float>(periods.close[i] / periods.open[i] - 1) : 0;
+    values[i] = sound ? static_cast<float>(periods.close[i] / periods.open[i] - 1) : 0;
   }
+  std::vector<int32_t> newest;
   int finished = 0;
   for (const Time end : row_ends) {
     while (finished < periods.size() && periods.time[finished] + length <= end) ++finished;
-    column.newest.push_back(finished - 1);
+    newest.push_back(finished - 1);
   }
-  const auto first = std::ranges::lower_bound(column.newest, count - 1) - column.newest.begin();
+  const auto first = std::ranges::lower_bound(newest, count - 1) - newest.begin();
   table.first_row = std::max(table.first_row, static_cast<int>(first));
-  table.columns.push_back(std::move(column));
+  table.columns.push_back({name, count, std::move(values), std::move(newest)});
 }
 
 // When each row closes, on the trading clock: never after the next row has begun.

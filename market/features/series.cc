@@ -70,10 +70,11 @@ std::vector<double> MeanVolume(const Tape& tape) {
 void AddColumn(FeatureColumn column, const std::vector<double>& values, int first,
                FeatureTable& table) {
   constexpr double kLargest = 1e30;  // A difference of two such floats is still finite.
-  column.values.resize(values.size());
-  std::ranges::transform(values, column.values.begin(), [=](double value) {
+  std::vector<float> floats(values.size());
+  std::ranges::transform(values, floats.begin(), [=](double value) {
     return std::isfinite(value) ? static_cast<float>(std::clamp(value, -kLargest, kLargest)) : 0;
   });
+  column.values = std::move(floats);
   table.first_row = std::max(table.first_row, first + column.length - 1);
   table.columns.push_back(std::move(column));
 }

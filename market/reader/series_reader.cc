@@ -81,10 +81,11 @@ class SeriesReader : private SeriesSource {
         ConventionOf(layout.name(ColumnRole::kSplit));
     series_.factor.convention = ConventionOf(layout.name(ColumnRole::kFactor));
 
+    const std::vector<ExtraColumn> extra = ExtraColumns(settings);
     bars_.user_columns.resize(layout.user_columns.size());
     for (size_t i = 0; i < layout.user_columns.size(); ++i) {
       UserColumn& column = bars_.user_columns[i];
-      column.name = settings.features_columns[i];
+      column.name = extra[i].name;
       columns_.push_back({column.name, layout.user_columns[i], ReadUserValue, &column.values});
     }
   }

@@ -4,15 +4,16 @@
 
 namespace apex {
 
-std::vector<Group> FormGroups(int walks, const Settings& settings) {
+std::vector<Group> FormGroups(int first_walk, int walks, const Settings& settings) {
   std::vector<Group> groups;
   std::map<int, size_t> filling;  // By number of actions.
-  int number = 0;
+  const ActionSpace actions(settings);
+  int number = first_walk * static_cast<int>(actions.sides().size()) * settings.ensemble_seeds;
   for (int walk = 0; walk < walks; ++walk) {
-    for (const Side side : SidesOf(settings)) {
+    for (const Side side : actions.sides()) {
       for (int seed = 0; seed < settings.ensemble_seeds; ++seed) {
-        const auto [place, first] = filling.try_emplace(ActionCount(side));
-        if (first || std::ssize(groups[place->second]) == settings.train_group_size) {
+        const auto [place, first] = filling.try_emplace(actions.ActionCount(side));
+        if (first || std::ssize(groups[place->second]) == GroupSize(settings)) {
           place->second = groups.size();
           groups.emplace_back();
         }

@@ -10,7 +10,7 @@ namespace apex {
 
 struct Agent {
   int number;  // In the run. With train.seed, it decides the agent's random numbers.
-  int walk;
+  int walk;    // In its plan.
   Side side;
   int seed;  // From 0, among those of its walk and side.
 };
@@ -18,6 +18,7 @@ struct Agent {
 // Agents that are stacked into one update. They have equally many actions.
 using Group = std::vector<Agent>;
 
-std::vector<Group> FormGroups(int walks, const Settings& settings);
+// For the walks from `first_walk` on, as the run counts them.
+std::vector<Group> FormGroups(int first_walk, int walks, const Settings& settings);
 
 }  // namespace apex

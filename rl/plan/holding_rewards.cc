@@ -37,28 +37,38 @@ HoldingRewards::HoldingRewards(const Plan& plan, Side side, const WalkData& walk
 
 HoldingRewards::HoldingRewards(const Plan& plan, Side side, const std::vector<Span>& spans)
     : first_row_(spans.front().begin),
-      gross_(HoldingCount(side), std::vector<float>(spans.back().end - first_row_)) {
+      moves_(ActionSpace(plan.settings).MovesOf(side).size()),
+      gross_(moves_ * (spans.back().end - first_row_)) {
   const Rules rules(plan.settings);
   const Rules costless = rules.WithoutCosts();
+  const ActionSpace& actions = rules.actions;
+  const auto reward = [&](const Rules& under, int rung, int row) {
+    Account account(under);
+    return Simulator(plan.prices, under).Step(account, actions.PositionOf(rung), row).reward;
+  };
   double costs = 0;
   double count = 0;
-  for (int holding = 0; holding < HoldingCount(side); ++holding) {
-    const auto reward = [&](const Rules& under, int row) {
-      Account account(under);
-      return Simulator(plan.prices, under)
-          .Step(account, TargetOf(side, 1 + holding, 0), row)
-          .reward;
-    };
+  for (size_t index = 0; const Move move : actions.MovesOf(side)) {
+    const int outer = std::abs(move.to) >= std::abs(move.from) ? move.to : move.from;
+    const double entered = std::abs(actions.PositionOf(outer));
     for (const Span rows : spans) {
       std::vector<double> gross(rows.size());
-      for (int i = 0; i < rows.size(); ++i) gross[i] = reward(costless, rows.begin + i);
+      std::vector<double> paid(rows.size());
+      for (int i = 0; i < rows.size(); ++i) {
+        const double to = reward(costless, move.to, rows.begin + i);
+        const double from = reward(costless, move.from, rows.begin + i);
+        gross[i] = (to - from) / actions.WidthOf(move);
+        paid[i] = ((outer == move.to ? to : from) - reward(rules, outer, rows.begin + i)) / entered;
+      }
       const std::vector<double> volatility = TrailingVolatility(gross);
       for (int i = 0; i < rows.size(); ++i) {
-        gross_[holding][rows.begin + i - first_row_] = static_cast<float>(gross[i] / volatility[i]);
-        costs += (gross[i] - reward(rules, rows.begin + i)) / volatility[i];
+        gross_[(rows.begin + i - first_row_) * moves_ + index] =
+            static_cast<float>(gross[i] / volatility[i]);
+        costs += paid[i] / volatility[i];
       }
       count += rows.size();
     }
+    ++index;
   }
   cost_ = static_cast<float>(std::max(costs, 0.0) / count);
 }

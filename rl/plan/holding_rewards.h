@@ -18,15 +18,18 @@ class HoldingRewards {
   // The same for the training span of `walk`.
   HoldingRewards(const Plan& plan, Side side, const WalkData& walk);
 
-  // The first bar's reward before costs, for the position that action 1 + `holding` asks for.
-  float Gross(int row, int holding) const { return gross_[holding][row - first_row_]; }
-
-  // The mean cost of entering a position, or in intraday style of a round trip.
+  // For each of the side's moves, what it adds to the first bar's reward before costs. That is
+  // given for a whole position, whatever the move's width.
+  std::span<const float> Gross(int row) const {
+    return std::span(gross_).subspan((row - first_row_) * moves_, moves_);
+  }
+  // The mean cost of entering a whole position, or in intraday style of a round trip.
   float cost() const { return cost_; }
 
  private:
   int first_row_;
-  std::vector<std::vector<float>> gross_;
+  size_t moves_;
+  std::vector<float> gross_;  // [row][move]
   float cost_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "rl/plan/plan_message.h"
 
 #include <algorithm>
+#include <map>
 
 #include "common/storage/packed.h"
 #include "market/trading/simulator.h"
@@ -19,9 +20,12 @@ bool TableIsWhole(const Plan& plan) {
   const Prices& prices = plan.prices;
   const size_t rows = prices.close.size();
   const size_t exits = ActionSpace(plan.settings).carries_positions() ? 0 : rows;
-  return prices.adjustment.size() == rows && prices.entry.size() == rows &&
-         prices.long_exit.size() == exits && prices.short_exit.size() == exits &&
-         !plan.features.columns.empty() &&
+  const auto whole_or_absent = [&](auto column) {
+    return (prices.*column).empty() || (prices.*column).size() == rows;
+  };
+  return std::ranges::all_of(kPriceColumns, whole_or_absent) && prices.adjustment.size() == rows &&
+         prices.entry.size() == rows && prices.long_exit.size() == exits &&
+         prices.short_exit.size() == exits && !plan.features.columns.empty() &&
          std::ranges::all_of(plan.features.columns, [&](const FeatureColumn& column) {
            return column.length >= 1 && column.length <= kLongestWindow && column.horizon >= 1 &&
                   (column.newest.empty() || column.newest.size() == rows) &&
@@ -73,18 +77,46 @@ absl::Status AddWalkData(const proto::WalkData& message, Plan& plan) {
   return absl::OkStatus();
 }
 
-}  // namespace
+// Puts each array into the message once, however many plans share it.
+class ArrayWriter {
+ public:
+  explicit ArrayWriter(proto::Workload& message) : message_(message) {}
 
-proto::Plan ToProto(const Plan& plan) {
-  proto::Plan message;
+  template <typename T>
+  int PlaceOf(const SharedArray<T>& array) {
+    const auto [place, fresh] =
+        places_.try_emplace({array.data(), array.size()}, message_.arrays_size());
+    if (fresh) message_.add_arrays(Pack(array));
+    return place->second;
+  }
+
+ private:
+  proto::Workload& message_;
+  std::map<std::pair<const void*, size_t>, int> places_;
+};
+
+template <typename T>
+absl::StatusOr<SharedArray<T>> ArrayAt(const std::shared_ptr<const proto::Workload>& message,
+                                       int place) {
+  if (place < 0 || place >= message->arrays_size() ||
+      message->arrays(place).size() % sizeof(T) != 0) {
+    return absl::DataLossError("a plan names an array that is not there");
+  }
+  const std::string& bytes = message->arrays(place);
+  return SharedArray<T>({reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)},
+                        message);
+}
+
+void WritePlan(const Plan& plan, ArrayWriter& arrays, proto::Plan& message) {
   message.set_settings(PlainToml(plan.settings));
-  for (const auto column : kPriceColumns) message.add_prices(Pack(plan.prices.*column));
+  message.set_first_walk(plan.first_walk);
+  for (const auto column : kPriceColumns) message.add_prices(arrays.PlaceOf(plan.prices.*column));
   for (const FeatureColumn& column : plan.features.columns) {
     proto::FeatureColumn& packed = *message.add_columns();
     packed.set_length(column.length);
     packed.set_horizon(column.horizon);
-    packed.set_values(Pack(column.values));
-    packed.set_newest(Pack(column.newest));
+    packed.set_values(arrays.PlaceOf(column.values));
+    packed.set_newest(arrays.PlaceOf(column.newest));
   }
   for (const WalkData& data : plan.walks) {
     proto::WalkData& packed = *message.add_walks();
@@ -98,33 +130,53 @@ proto::Plan ToProto(const Plan& plan) {
     packed.mutable_scales()->Assign(data.scaling.scales.begin(), data.scaling.scales.end());
     packed.set_discount(data.discount);
   }
-  return message;
 }
 
-absl::StatusOr<Plan> FromProto(const proto::Plan& message) {
+absl::StatusOr<Plan> ReadPlan(const proto::Plan& message,
+                              const std::shared_ptr<const proto::Workload>& whole) {
   Plan plan;
+  plan.first_walk = message.first_walk();
   absl::Status status = ApplyToml(message.settings(), "the plan", plan.settings);
   status.Update(CheckSettings(plan.settings));
   if (!status.ok()) return absl::DataLossError(status.message());
   for (int i = 0; i < std::min<int>(message.prices_size(), kPriceColumns.size()); ++i) {
-    ABSL_ASSIGN_OR_RETURN(plan.prices.*kPriceColumns[i], Unpack<double>(message.prices(i)));
+    ABSL_ASSIGN_OR_RETURN(plan.prices.*kPriceColumns[i], ArrayAt<double>(whole, message.prices(i)));
   }
   for (const proto::FeatureColumn& packed : message.columns()) {
     FeatureColumn& column = plan.features.columns.emplace_back();
     column.length = packed.length();
     column.horizon = packed.horizon();
-    ABSL_ASSIGN_OR_RETURN(column.values, Unpack<float>(packed.values()));
-    ABSL_ASSIGN_OR_RETURN(column.newest, Unpack<int32_t>(packed.newest()));
+    ABSL_ASSIGN_OR_RETURN(column.values, ArrayAt<float>(whole, packed.values()));
+    ABSL_ASSIGN_OR_RETURN(column.newest, ArrayAt<int32_t>(whole, packed.newest()));
   }
-  if (!TableIsWhole(plan) || message.walks().empty() ||
-      int64_t{message.walks_size()} * plan.settings.ensemble_seeds > kMostAgents) {
+  if (!TableIsWhole(plan) || message.walks().empty() || plan.first_walk < 0 ||
+      (int64_t{plan.first_walk} + message.walks_size()) * plan.settings.ensemble_seeds >
+          kMostAgents) {
     return absl::DataLossError("the plan's table is not whole");
   }
   for (const proto::WalkData& data : message.walks()) {
     ABSL_RETURN_IF_ERROR(AddWalkData(data, plan));
   }
-  plan.groups = FormGroups(message.walks_size(), plan.settings);
+  plan.groups = FormGroups(plan.first_walk, message.walks_size(), plan.settings);
   return plan;
+}
+
+}  // namespace
+
+proto::Workload ToProto(const Workload& workload) {
+  proto::Workload message;
+  ArrayWriter arrays(message);
+  for (const Plan& plan : workload.plans()) WritePlan(plan, arrays, *message.add_plans());
+  return message;
+}
+
+absl::StatusOr<Workload> FromProto(const std::shared_ptr<const proto::Workload>& message) {
+  if (message->plans().empty()) return absl::DataLossError("the workload has no plan");
+  std::vector<Plan> plans;
+  for (const proto::Plan& plan : message->plans()) {
+    ABSL_ASSIGN_OR_RETURN(plans.emplace_back(), ReadPlan(plan, message));
+  }
+  return Workload(std::move(plans));
 }
 
 }  // namespace apex

@@ -1,14 +1,15 @@
-// A plan on the wire.
+// A workload on the wire.
 #pragma once
 
 #include "proto/plan.pb.h"
-#include "rl/plan/plan.h"
+#include "rl/plan/workload.h"
 
 namespace apex {
 
-proto::Plan ToProto(const Plan& plan);
+proto::Workload ToProto(const Workload& workload);
 
-// Refuses a plan with which training would read outside the table.
-absl::StatusOr<Plan> FromProto(const proto::Plan& message);
+// The plans' tables stay in the message, which they keep alive. Refuses a plan with which training
+// would read outside its table.
+absl::StatusOr<Workload> FromProto(const std::shared_ptr<const proto::Workload>& message);
 
 }  // namespace apex

@@ -60,8 +60,8 @@ Scaling FitScaling(const MarketTable& table, const std::vector<Span>& train) {
   }
 
   constexpr double kTypicalProfit = 5;  // In one bar's volatilities.
-  const std::vector<double>& close = table.prices.close;
-  const std::vector<double>& adjustment = table.prices.adjustment;
+  const Prices::Column& close = table.prices.close;
+  const Prices::Column& adjustment = table.prices.adjustment;
   Moments returns;
   for (const Span span : train) {
     returns.Add({span.begin + 1, span.end}, [&](int row) {
@@ -83,7 +83,8 @@ bool WalkData::Holds(int row, int next_row) const {
 
 WalkData FitWalkData(const MarketTable& table, const std::vector<Span>& train,
                      const Settings& settings) {
-  const Rules rules(settings);
+  Rules rules(settings);
+  rules.cash_rate = 0;  // Interest is no sign that a price moves.
   const Rules costless = rules.WithoutCosts();
   const auto reward = [&](const Rules& under, int row) {
     Account account(under);

@@ -17,7 +17,7 @@ TEST(NStep, AgreesWithTheDefinitionAtBothKindsOfEnding) {
       // An episode that terminates is followed by another, whose rewards must not leak in.
       std::vector<LaneStep> lane(length + (terminates ? 3 : 1));
       for (int t = 0; t < std::ssize(lane); ++t) {
-        lane[t] = {t, {}, number(), t % 3, number(), number(), terminates && t == length - 1};
+        lane[t] = {t, 0, 0, number(), t % 3, number(), number(), terminates && t == length - 1};
       }
       std::vector<Transition> transitions(lane.size() - 1);
       std::vector<float> errors(lane.size() - 1);
@@ -88,7 +88,7 @@ TEST(Block, DrawsEverySymbolsRowsAlikeAndScalesRewardsByItsOwnVolatility) {
   const Universe universe = Must(Universe::Make(
       {Synthesize({.bars = 389}).bars, Synthesize({.bars = 189, .volatility = 0.05}).bars},
       settings));
-  const Plan plan = Must(MakePlan(universe, {{{80, 389}, {389, 389}, {389, 389}}}));
+  const Plan plan = PlanOver(universe, {{{80, 389}, {389, 389}, {389, 389}}});
   std::array<double, 2> counts{};
   std::array<double, 2> squares{};
   for (const Transition& t : Play(plan, plan.groups[0], {0}, 1).transitions) {

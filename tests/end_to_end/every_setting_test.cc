@@ -45,13 +45,22 @@ std::vector<Trials> AllTrials() {
         "features.horizons=[7]", "features.volatility_window=9", "features.hours=2",
         "features.days=2", "features.weeks=1", "features.open_profit=true", "network.hidden=[9]",
         "network.twin=true"}},
+      {"Positions",
+       {"market.positions=[-1,-0.5,0,0.5,1]", "sizing.volatility=0.5", "market.spread_column=Hint"},
+       {"market.positions=[-1,1]", "market.borrow_rate=0.5", "market.cash_rate=0.1",
+        "market.spread_column=", "market.spread_unit=0.5", "market.funding_column=Funding",
+        "sizing.volatility=0.3", "sizing.window=9", "sizing.max_leverage=0.1", "sizing.rebalance=3",
+        "train.risk_aversion=3"}},
+      {"Search",
+       {"search.over=features.window=[1,2,3,4]"},
+       {"search.over=features.window=[5,6]", "search.tries=2", "search.finalists=1"}},
       {"Features",
        {"features.columns=Hint"},
        {"features.volatility=[9]", "features.range=2", "features.volume=2",
         "features.calendar=hour", "features.indicators=RSI(5),MACD(3,6,2)",
         "features.columns=Hint,Volume", "features.leak_limit=0.05"}},
       {"Training",
-       {"train.target_period=20"},
+       {"train.target_period=20", "train.group_size=2"},
        {"train.method=plain",       "train.seed=2",          "train.actors=2",
         "train.updates=150",        "train.epochs=3",        "train.validation_bars=9",
         "train.refit=true",         "train.batch_size=32",   "train.samples_per_insert=3",
@@ -87,16 +96,16 @@ std::string Prices() {
     return row + 1 < bars.size() && row % 4 == 0 ? bars.close[row + 1] > bars.close[row]
                                                  : bars.volume[row] > 1500;
   };
-  std::string csv = "Date,Open,High,Low,Close,Adj Close,Volume,Hint,Name\n";
+  std::string csv = "Date,Open,High,Low,Close,Adj Close,Volume,Hint,Funding,Name\n";
   for (int row = 0; row < bars.size(); ++row) {
     absl::StrAppend(&csv, bars.Label(row), ",", bars.open[row], ",", bars.high[row], ",",
                     bars.low[row], ",", bars.close[row], ",",
                     bars.close[row] * (row < 900 ? 0.9 : 1), ",", bars.volume[row], ",", hint(row),
-                    row < 300 ? ",OLD\n" : ",NEW\n");
-    if (row == 960) csv += "2000-02-10T00:30:00,1,1,1,1,1,1,0,NEW\n";
+                    row < 300 ? ",0,OLD\n" : ",0.001,NEW\n");
+    if (row == 960) csv += "2000-02-10T00:30:00,1,1,1,1,1,1,0,0,NEW\n";
   }
   return csv +
-         "2000-01-20T00:00:00,90,90,90,90,81,1,0,NEW\n2000-02-11T00:30:00,x,x,x,x,x,1,0,NEW\n";
+         "2000-01-20T00:00:00,90,90,90,90,81,1,0,0,NEW\n2000-02-11T00:30:00,x,x,x,x,x,1,0,0,NEW\n";
 }
 
 // What a run did, without its echoes of the settings.
@@ -189,7 +198,8 @@ TEST(EverySettingList, IsComplete) {
   for (const std::string_view line : absl::StrSplit(PlainToml({}), '\n', absl::SkipEmpty())) {
     declared.emplace(line.substr(0, line.find(' ')));
   }
-  std::set<std::string> tried;
+  // It is about a file of positions, and tests/python/test_positions.py tries it.
+  std::set<std::string> tried = {"data.missing_positions"};
   for (const Trials& trials : AllTrials()) {
     for (const std::string& change : trials.changes)
       tried.insert(change.substr(0, change.find('=')));

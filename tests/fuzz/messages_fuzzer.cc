@@ -20,15 +20,15 @@ constexpr const char* kTiny =
     "actor.lanes=1\nactor.steps=3\nreplay.warm_up=0\nreplay.capacity=4\ntrain.batch_size=2\n"
     "train.round_updates=1\ntrain.updates=5\ntrain.lag=1\nnetwork.hidden=[1]\nensemble.seeds=1\n";
 
-proto::Plan TinyPlan() {
+std::shared_ptr<const proto::Workload> TinyPlan() {
   Plan plan;
   plan.prices = {std::vector(9, 2.0), std::vector(9, 1.0), std::vector(9, 3.0), {}, {}};
   plan.features.columns = {{"", 2, std::vector<float>(9), {}},
-                           {"", 1, std::vector<float>(3), {0, 0, 0, 1, 1, 1, 2, 2, 2}}};
+                           {"", 1, std::vector<float>(3), std::vector{0, 0, 0, 1, 1, 1, 2, 2, 2}}};
   WalkData& data = plan.walks.emplace_back(WalkData{{}, {{6, 9}}, {{0, 0, 0}, {1, 1, 1}}, 0.5});
   data.Add({1, 4}, 0.01);
-  proto::Plan message = ToProto(plan);
-  message.set_settings(kTiny);
+  auto message = std::make_shared<proto::Workload>(ToProto(Workload({plan})));
+  message->mutable_plans(0)->set_settings(kTiny);
   return message;
 }
 
@@ -44,10 +44,11 @@ void ModelBody(std::string_view input) {
 }
 
 void PlanMessage(std::string_view input) {
-  proto::Plan message;
-  if (!message.ParseFromString(input)) return;
-  const absl::StatusOr<Plan> plan = FromProto(message);
-  if (!plan.ok()) return;
+  const auto message = std::make_shared<proto::Workload>();
+  if (!message->ParseFromString(input)) return;
+  const absl::StatusOr<Workload> workload = FromProto(message);
+  if (!workload.ok()) return;
+  const Plan* plan = &workload->plans().back();
   const Rules rules(plan->settings);
   const Simulator simulator(plan->prices, rules);
   for (const WalkData& data : plan->walks) {
@@ -58,7 +59,7 @@ void PlanMessage(std::string_view input) {
         Account account(rules);
         observer.Observe(row, {}, inputs.data());
         simulator.Step(account, 1, row);
-        observer.Observe(row + 1, simulator.View(account, row + 1), inputs.data());
+        observer.Observe(row + 1, simulator.View(account.stance(), row + 1), inputs.data());
       }
     }
     for (const Span rows : data.validation) observer.Observe(rows.end - 1, {}, inputs.data());
@@ -129,7 +130,7 @@ void PrioritiesMessage(std::string_view input) {
 }
 
 void ResultMessage(std::string_view input) {
-  static const Plan kPlan = FromProto(TinyPlan()).value();
+  static const Plan kPlan = FromProto(TinyPlan())->plans().front();
   proto::GroupResult result;
   if (!result.ParseFromString(input)) return;
   ActorTotals(kPlan.settings).Add(result.actors());
@@ -148,7 +149,7 @@ std::vector<FuzzTarget> FuzzTargets() {
   model.seen_until = 1'000'000'000;
   model.columns = {{"return", 3}};
   model.ensemble = {{{0, 0}, {1, 1}}, 1, {{Side::kSwing, {0}, std::vector<float>(13)}}};
-  model.long_since = {{"A", 5}};
+  model.holdings = {{"A", {1, 5}}};
   const std::string file = *EncodeModel(model);
   Require(DecodeModel(file).ok() && FromProto(TinyPlan()).ok() &&
               GroupTables(ShapeOf(TinyRequest()).value()).Restore(TinyRequest().checkpoint()).ok(),
@@ -160,7 +161,7 @@ std::vector<FuzzTarget> FuzzTargets() {
   // Bytes that make a number huge, negative, infinite or not a number.
   const Strings words = {"\xff", "\x7f", "\x80\x7f", "\xc0\xff", "\xff\xff\xff\x7f", "\x01", "9"};
   return {{"model", ModelBody, {std::string(Unseal(kModel, file).value())}, words},
-          {"plan", PlanMessage, {TinyPlan().SerializeAsString()}, words},
+          {"plan", PlanMessage, {TinyPlan()->SerializeAsString()}, words},
           {"request", RequestMessage, {TinyRequest().SerializeAsString()}, words},
           {"block", BlockMessage, {TinyBlock().SerializeAsString()}, words},
           {"priorities", PrioritiesMessage, {TinyPriorities().SerializeAsString()}, words},

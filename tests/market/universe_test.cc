@@ -54,8 +54,10 @@ TEST(Plan, ShowsEachSymbolsOwnObservationsAndSurvivesTheWire) {
   Settings settings = With({"features.weeks=2"});
   const Universe universe =
       Must(Universe::Make({Series("A", 0, 400), Series("B", 100, 300)}, settings));
-  const Plan made = Must(MakePlan(universe, {{{80, 250}, {250, 300}, {300, 400}}}));
-  const Plan plan = Must(FromProto(ToProto(made)));
+  const Plan made = PlanOver(universe, {{{80, 250}, {250, 300}, {300, 400}}});
+  const auto message = std::make_shared<proto::Workload>(ToProto(Workload({made, made})));
+  EXPECT_EQ(message->arrays_size(), ToProto(Workload({made})).arrays_size());
+  const Plan plan = Must(FromProto(message)).plans().back();
   ASSERT_EQ(plan.rows(), 300 + 200);
   const WalkData& data = plan.walks.at(0);
   ASSERT_EQ(data.symbols.size(), 2);
@@ -69,9 +71,8 @@ TEST(Plan, ShowsEachSymbolsOwnObservationsAndSurvivesTheWire) {
               Observer(universe.markets[1].features, {}, 0).Raw(row, {}));
   }
 
-  proto::Plan beyond = ToProto(made);
-  beyond.mutable_walks(0)->mutable_symbols(1)->mutable_rows()->set_end(499);
-  EXPECT_TRUE(absl::IsDataLoss(FromProto(beyond).status()));
+  message->mutable_plans(0)->mutable_walks(0)->mutable_symbols(1)->mutable_rows()->set_end(499);
+  EXPECT_TRUE(absl::IsDataLoss(FromProto(message).status()));
 }
 
 }  // namespace

@@ -36,29 +36,48 @@ TEST(HoldingNetwork, ThePublishedNetworkValuesEachActionAsItsTargetLessTheCost) 
   constexpr float kCost = 0.3;
   Random random(Purpose::kWeights, {1});
   const auto draw = [&] { return 2 * random.Uniform() - 1; };
-  for (int trial = 0; trial < 80; ++trial) {
-    const auto side = static_cast<Side>(trial % 4);
-    const HoldingNetwork network(5, trial % 3 == 0 ? Ints{6, 4} : Ints{7}, side);
+  constexpr float kAversion = 0.4;
+  const std::array<std::pair<const char*, Side>, 7> kinds = {
+      {{"market.style=swing", Side::kSwing},
+       {"market.style=intraday", Side::kLong},
+       {"market.style=intraday", Side::kShort},
+       {"market.style=intraday", Side::kBoth},
+       {"market.positions=[-1,0,1]", Side::kLadder},
+       {"market.positions=[1,-1]", Side::kLadder},
+       {"market.positions=[-0.5,0,0.25,1]", Side::kLadder}}};
+  for (int trial = 0; trial < 140; ++trial) {
+    const auto [assignment, side] = kinds[trial % kinds.size()];
+    const ActionSpace actions(With({assignment}));
+    const HoldingNetwork network(5, trial % 3 == 0 ? Ints{6, 4} : Ints{7}, actions, side);
     std::vector<float> parameters(network.Size());
     std::ranges::generate(parameters, draw);
     std::vector<double> market(5);
     std::ranges::generate(market, draw);
-    const int held = side == Side::kSwing ? random.Below(2) : 0;
+    const Ints rungs = actions.HeldRungs();
+    const int held = rungs[random.Below(static_cast<int>(rungs.size()))];
 
     QFunction q(network.PublishedShape(), 1, 1, QFunction::Inputs::kOwn);
-    const std::vector<float> weights = network.Publish(parameters, kCost);
+    const std::vector<float> weights = network.Publish(parameters, kCost, kAversion);
     ASSERT_EQ(weights.size(), q.weights().size());
     std::ranges::copy(weights, q.weights().begin());
     std::ranges::copy(market, q.input(0, 0));
-    if (side == Side::kSwing) q.input(0, 0)[5] = static_cast<float>(held);
+    if (network.sees_position()) q.input(0, 0)[5] = static_cast<float>(actions.PositionOf(held));
     q.Evaluate();
 
     const std::vector<double> streams = Streams(network, parameters, market);
-    for (int action = 0; action < ActionCount(side); ++action) {
-      const int target = TargetOf(side, action, held);
-      const double advantage = target == 0 ? 0 : streams[side == Side::kBoth && target < 0 ? 2 : 1];
-      EXPECT_NEAR(q.Q(0, 0, action), streams[0] + advantage - (target == held ? 0 : kCost), 1e-4)
-          << "trial " << trial << ", action " << action;
+    const double lowest = actions.PositionOf(network.moves.front().from);
+    for (int action = 0; action < actions.ActionCount(side); ++action) {
+      const int target = actions.TargetOf(side, action, held);
+      const double position = actions.PositionOf(target);
+      double value = streams[0] - kCost * std::abs(position - actions.PositionOf(held));
+      for (size_t k = 0; const Move move : network.moves) {
+        ++k;
+        if (network.sees_position() ? move.to <= target : move.to == target)
+          value += actions.WidthOf(move) * streams[k];
+      }
+      if (actions.has_part_sizes())
+        value -= kAversion * (position * position - lowest * lowest) / 2;
+      EXPECT_NEAR(q.Q(0, 0, action), value, 1e-4) << "trial " << trial << ", action " << action;
     }
   }
 }

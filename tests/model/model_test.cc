@@ -61,7 +61,7 @@ Model SmallModel() {
               3,
               {{"return", 3}},
               {{{0, 0}, {1.5, 2.5}}, 2, {{Side::kSwing, {1}, {}}}},
-              {{"ACME", 2}}};
+              {{"ACME", {-0.5, 2}}}};
   AppendInitialWeights({4, {2}, 3, 1}, Random(Purpose::kWeights, {}),
                        model.ensemble.panels[0].weights);
   return model;

@@ -12,6 +12,8 @@ INTRADAY = ["market.style=intraday", "ensemble.threshold=0.5"]
     "settings",
     [
         ["features.open_profit=true", "network.twin=true", "ensemble.threshold=0.7"],
+        ["market.positions=[-1,-0.5,0,0.5,1]", "ensemble.threshold=0.7"],
+        ["market.positions=[-1,1]", "train.method=plain", "ensemble.threshold=0.3"],
         [*INTRADAY, "ensemble.kind=full", "ensemble.snapshots=all"],
         [*INTRADAY, "ensemble.kind=full", "ensemble.full=three_actions"],
         [*INTRADAY, "ensemble.kind=long_short"],

@@ -80,10 +80,15 @@ absl::StatusOr<Market> MarketOf(const Bars& bars, const Settings& given) {
   return MakeMarket(bars, settings);
 }
 
+Plan PlanOver(const Universe& universe, const std::vector<Walk>& walks) {
+  const Plan whole = Must(MakePlan(universe, universe.features(), walks, 0));
+  return PartOf(whole, {0, static_cast<int>(walks.size())}, whole.settings);
+}
+
 Plan PlanFor(const Bars& bars, const Settings& settings) {
   const Universe universe = Must(Universe::Make({bars}, settings));
   const int end = universe.calendar.size();
-  return Must(MakePlan(universe, {{{universe.FirstDate(), end}, {end, end}, {end, end}}}));
+  return PlanOver(universe, {{{universe.FirstDate(), end}, {end, end}, {end, end}}});
 }
 
 }  // namespace apex

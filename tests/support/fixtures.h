@@ -80,6 +80,9 @@ Bars HeikinAshi(Bars bars);
 // Resolves the settings for `bars`, and makes their market.
 absl::StatusOr<Market> MarketOf(const Bars& bars, const Settings& given);
 
+// One plan for all of the walks, with its groups.
+Plan PlanOver(const Universe& universe, const std::vector<Walk>& walks);
+
 // A plan with one walk that trains on all of `bars`.
 Plan PlanFor(const Bars& bars, const Settings& settings);
 

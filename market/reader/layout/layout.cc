@@ -56,13 +56,12 @@ absl::StatusOr<Layout> ApplySettings(const Row& names, std::span<const int> cand
       ABSL_ASSIGN_OR_RETURN(column, FindNamed(names, candidates, name, "data.columns"));
     }
   }
-  for (const std::string& name : settings.features_columns) {
-    ABSL_ASSIGN_OR_RETURN(const int column, FindNamed(names, candidates, name, "features.columns"));
+  for (const auto& [name, setting] : ExtraColumns(settings)) {
+    ABSL_ASSIGN_OR_RETURN(const int column, FindNamed(names, candidates, name, setting));
     const std::optional<KnownName> known = LookUpName(names[column]);
     if (column == layout[ColumnRole::kAdjusted] ||
         (known && known->role == ColumnRole::kAdjusted && known->rank < kAmongOtherWords)) {
-      return BadInput("features.columns names \"", name,
-                      "\", but an adjusted close is restated at ",
+      return BadInput(setting, " names \"", name, "\", but an adjusted close is restated at ",
                       "each later dividend and split, and so gives them away; leave it out");
     }
     layout.user_columns.push_back(column);

@@ -16,7 +16,7 @@ struct Layout {
   std::string ticker;
   std::array<int, kRoles> columns;        // -1 is absent.
   std::array<std::string, kRoles> names;  // Of those columns, without the ticker.
-  std::vector<int> user_columns;          // One for each of features.columns.
+  std::vector<int> user_columns;          // One for each of ExtraColumns().
 
   Layout() { columns.fill(-1); }
 

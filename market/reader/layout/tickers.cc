@@ -63,8 +63,9 @@ std::pair<std::string_view, std::string_view> SplitName(std::string_view name) {
   if (name.starts_with("('") && name.ends_with("')") && name.size() > 4) {
     std::pair<std::string_view, std::string_view> parts =
         absl::StrSplit(name.substr(2, name.size() - 4), "', '");
-    if (IsPlainPriceName(parts.second) && LooksLikeTicker(parts.first) &&
-        !LooksLikeTicker(parts.second)) {
+    if (IsPlainPriceName(parts.second) &&
+        (!IsPlainPriceName(parts.first) ||
+         (LooksLikeTicker(parts.first) && !LooksLikeTicker(parts.second)))) {
       std::swap(parts.first, parts.second);
     }
     return parts;

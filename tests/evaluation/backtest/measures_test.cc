@@ -91,22 +91,37 @@ TEST(Measures, AtTheBreakEvenCostNothingIsLeft) {
   EXPECT_NEAR(at_cost(cheap.break_even_cost_bps).total_return, 0, 0.01);
 }
 
+Track TrackOf(const Bars& bars, const Strings& assignments, Span dates, auto make) {
+  const Universe universe = Must(Universe::Make({bars}, With(assignments), {.features = false}));
+  const Portfolio portfolio = Must(Portfolio::Make(universe, dates));
+  return RunStrategy(portfolio, make(portfolio), Detail::kEverything).parts.at(0);
+}
+
 TEST(Baselines, IntradayBuyAndHoldRunsFromTheFirstOpenToTheLastClose) {
-  Settings settings = With({"market.style=intraday", "market.point_value=50", "market.cost_bps=0"});
-  const Market market = Must(MarketOf(WeekdayBars({101, 106, 111}, {100, 105, 110}), settings));
-  const Track held = BuyAndHold(market.prices, Rules(settings), {0, 3});
+  const Strings settings = {"market.style=intraday", "market.point_value=50", "market.cost_bps=0"};
+  const Bars bars = WeekdayBars({101, 106, 111}, {100, 105, 110});
+  const Track held = TrackOf(bars, settings, {0, 3}, [](auto&) { return BuyAndHold(); });
   EXPECT_THAT(held.equity, testing::ElementsAre(1'000'050, 1'000'300, 1'000'550));
   EXPECT_THAT(held.position, testing::ElementsAre(1, 1, 1));
-  EXPECT_EQ(Constant(market.prices, Rules(settings), {0, 3}, 1).equity.back(), 1'000'150);
+  EXPECT_EQ(TrackOf(bars, settings, {0, 3}, [](auto&) { return Constant(1); }).equity.back(),
+            1'000'150);
 }
 
 TEST(Baselines, MovingAverageFollowsTheTrend) {
   std::vector<double> closes(60, 100);
   closes.insert(closes.end(), {101, 102, 99});
-  Settings settings;
-  const Market market = Must(MarketOf(WeekdayBars(closes), settings));
-  EXPECT_THAT(MovingAverage(market.prices, Rules(settings), {59, 63}).target,
+  EXPECT_THAT(TrackOf(WeekdayBars(closes), {}, {59, 63}, MovingAverage).target,
               testing::ElementsAre(0, 1, 1, 0));
+}
+
+TEST(Baselines, MomentumGoesAsFarAsThePositionsAllow) {
+  std::vector<double> closes(250, 100);
+  closes.insert(closes.end(), {101, 99, 100});
+  const auto targets = [&](const char* positions) {
+    return TrackOf(WeekdayBars(closes), {positions}, {249, 253}, Momentum).target;
+  };
+  EXPECT_THAT(targets("market.positions=[0,1]"), testing::ElementsAre(0, 1, 0, 0));
+  EXPECT_THAT(targets("market.positions=[-0.5,0,1]"), testing::ElementsAre(0, 1, -0.5, 0));
 }
 
 }  // namespace

@@ -5,15 +5,33 @@
 #include "evaluation/backtest/out_of_sample.h"
 #include "evaluation/ensemble/network_votes.h"
 #include "evaluation/ensemble/rule_choice.h"
-#include "evaluation/ensemble/votes_file.h"
+#include "evaluation/positions/votes_file.h"
 #include "tests/support/fixtures.h"
 
 namespace apex {
 namespace {
 
+// Its choices last until the next call.
+Ballot BallotOf(const std::vector<int8_t>& rungs) {
+  static std::vector<int8_t> choices;
+  choices = rungs;
+  const Tally tally = Count(choices);
+  return {choices, tally, tally, tally};
+}
+
 Ballot BallotOf(int longs, int shorts, int voters) {
-  const Tally tally{longs, shorts, voters};
-  return {{}, tally, tally, tally};
+  std::vector<int8_t> rungs(voters);
+  std::fill_n(std::fill_n(rungs.begin(), longs, 1), shorts, -1);
+  return BallotOf(rungs);
+}
+
+TEST(Voting, APositionGoesAsFarAsAVoteCarries) {
+  const Ballot ballot = BallotOf({-2, 0, 1, 2, 2, kAbsent});
+  for (int held = -2; held <= 2; ++held) {
+    EXPECT_EQ(Decide({}, ballot, held), 1);
+    EXPECT_EQ(Decide({Kind::kFull, 0.7}, ballot, held), std::max(held, 0));
+    EXPECT_EQ(Decide({Kind::kFull, 1}, ballot, held), held);
+  }
 }
 
 TEST(Voting, ASideNeedsMoreThanTheThresholdOrEveryVoter) {
@@ -62,16 +80,15 @@ TEST(NetworkVotes, FullVotersArePairsOrThreeActionAgents) {
                     6,
                     {Stubborn(settings, width, Side::kLong, {0, 1, 2, 3, 4}, {1, 1, 0, 0, 1}),
                      Stubborn(settings, width, Side::kShort, {0, 1, 2, 3, 5}, {0, 1, 1, 0, 1})}};
-  const Rules rules(settings);
   NetworkVotes paired(market, settings, ensemble, {250, 300});
-  const Ballot ballot = paired.Vote(260, Account(rules));
+  const Ballot ballot = paired.Vote(260, {});
   EXPECT_THAT(ballot.choices, testing::ElementsAre(1, 0, -1, 0, kAbsent, kAbsent));
   EXPECT_EQ(std::tuple(ballot.only_long.longs, ballot.only_short.shorts, ballot.only_short.voters),
             std::tuple(3, 3, 5));
 
   ensemble.panels.push_back(Stubborn(settings, width, Side::kBoth, {0, 1, 2}, {2, 0, 1}));
   NetworkVotes three(market, settings, ensemble, {250, 300});
-  EXPECT_THAT(three.Vote(260, Account(rules)).choices,
+  EXPECT_THAT(three.Vote(260, {}).choices,
               testing::ElementsAre(-1, 0, 1, kAbsent, kAbsent, kAbsent));
 }
 
@@ -99,9 +116,10 @@ TEST(NetworkVotes, ChunksGiveWhatOneRowAtATimeGives) {
   std::ranges::copy(ensemble.panels[0].weights, q.weights().begin());
   const Track slow = RunBacktest(simulator, {300, 900}, [&](int row, const Account& account) {
     Observer(market.features, ensemble.scaling, 2)
-        .Observe(row, simulator.View(account, row), q.input(0, 0));
+        .Observe(row, simulator.View(account.stance(), row), q.input(0, 0));
     q.Evaluate();
-    return TargetOf(Side::kSwing, q.BestAction(0, 0), account.position());
+    return rules.actions.TargetOf(Side::kSwing, q.BestAction(0, 0),
+                                  static_cast<int>(account.position()));
   });
   EXPECT_GT(slow.trades.size(), 20);
   EXPECT_EQ(TrackUnder({}, votes, simulator, {300, 900}).target, slow.target);
@@ -125,8 +143,8 @@ TEST(NetworkVotes, EvaluatingAheadChangesNoBallot) {
     NetworkVotes ahead(market, settings, ensemble, rules.actions.DecisionRows(rows));
     ahead.EvaluateAhead();
     const Track track = RunBacktest(simulator, rows, [&](int row, const Account& account) {
-      EXPECT_TRUE(
-          std::ranges::equal(ahead.Vote(row, account).choices, lazy.Vote(row, account).choices))
+      EXPECT_TRUE(std::ranges::equal(ahead.Vote(row, account.stance()).choices,
+                                     lazy.Vote(row, account.stance()).choices))
           << row;
       return random.Below(2);
     });
@@ -138,7 +156,7 @@ TEST(NetworkVotes, EvaluatingAheadChangesNoBallot) {
 class Scripted : public VoteSource {
  public:
   explicit Scripted(std::function<int(int)> longs) : longs_(std::move(longs)) {}
-  Ballot Vote(int row, const Account&) override { return BallotOf(longs_(row), 0, 10); }
+  Ballot Vote(int row, const Stance&) override { return BallotOf(longs_(row), 0, 10); }
 
  private:
   std::function<int(int)> longs_;
@@ -182,14 +200,17 @@ TEST(RuleChooser, TakesNoMoreEvidenceFromDatesThatWalksShare) {
 }
 
 TEST(OutOfSample, CarriesASwingPositionFromWalkToWalk) {
-  Settings settings;
-  const Market market = Must(MarketOf(Synthesize({.bars = 30}).bars, settings));
-  OutOfSample test(market, settings, {10, 30}, 0);
+  const Universe universe =
+      Must(Universe::Make({Synthesize({.bars = 30}).bars}, {}, {.features = false}));
+  const Portfolio portfolio = Must(Portfolio::Make(universe, {10, 30}));
+  OutOfSample test(portfolio, 0);
   Scripted keen([](int) { return 10; });
   Scripted undecided([](int) { return 5; });
-  test.Advance(20, keen, {});
-  test.Advance(30, undecided, {});
-  const Track track = std::move(test).Finish().strategy;
+  test.Advance(0, 20, keen, {});
+  test.Advance(0, 30, undecided, {});
+  const TestRecord record = std::move(test).Finish();
+  const Track track =
+      RunStrategy(portfolio, StrategyOf(record.strategy, {}), Detail::kEverything).parts.at(0);
   EXPECT_EQ(track.equity.size(), 20);
   ASSERT_EQ(track.trades.size(), 1);
   EXPECT_EQ(std::pair(track.trades[0].entry_row, track.trades[0].exit_row), std::pair(11, 29));

@@ -4,7 +4,7 @@
 
 #include "common/random.h"
 #include "evaluation/backtest/random_baseline.h"
-#include "evaluation/ensemble/look_ahead.h"
+#include "evaluation/positions/look_ahead.h"
 #include "evaluation/statistics/verdict.h"
 #include "market/features/features.h"
 #include "tests/support/fixtures.h"
@@ -46,25 +46,19 @@ Outcome Try(std::vector<Bars> series, const Rule& rule, const Strings& assignmen
   const Universe universe = Must(Universe::Make(std::move(series), settings, {.features = false}));
   const Span dates{kHistory, universe.calendar.size()};
   const Portfolio portfolio = Must(Portfolio::Make(universe, dates));
-  const Rules rules(portfolio.sleeve_settings);
-  std::deque<Track> tracks;
-  Tracks strategy;
-  std::vector<Evidence> evidence;
-  for (const auto& [market, rows, own_dates] : portfolio.sleeves) {
-    tracks.push_back(
-        RunBacktest({market->prices, rules}, rows, [&](int row, const Account& account) {
-          return rule(market->bars, row, account.position());
-        }));
-    strategy.push_back(&tracks.back());
-    evidence.push_back({tracks.back(), *market, own_dates});
-  }
-  double lead = 0;
-  const std::vector<Track> random = RandomBaseline(portfolio, strategy);
-  for (size_t i = 0; i < random.size(); ++i) {
-    lead += (tracks[i].equity.back() - random[i].equity.back()) / settings.market_capital;
-  }
+  Ints held(portfolio.sleeves.size());
+  const Strategy strategy{[&](size_t i, int row) {
+    return held[i] = rule(portfolio.sleeves[i].market->bars, row, held[i]);
+  }};
+  const Book book = RunStrategy(portfolio, strategy, Detail::kEverything);
+  const std::vector<Evidence> evidence = EvidenceOf(portfolio, book, 0);
+  std::vector<const Decisions*> decisions;
+  decisions.reserve(evidence.size());
+  for (const Evidence& symbol : evidence) decisions.push_back(&symbol.decisions);
+  const Book random =
+      RunStrategy(portfolio, RandomBaseline(portfolio, book, decisions), Detail::kNothing);
   return {Judge(evidence, portfolio.sleeve_settings, {universe.calendar, dates, settings}, {}),
-          lead};
+          (book.whole.equity.back() - random.whole.equity.back()) / settings.market_capital};
 }
 
 std::vector<Bars> Basket(int symbols, SynthOptions options) {

@@ -25,7 +25,8 @@ Judged JudgeTargets(const Bars& bars, const std::function<int(int)>& target,
   const Span span{30, bars.size()};
   const Track track = RunBacktest({market.prices, rules}, span,
                                   [&](int row, const Account&) { return target(row); });
-  return {track, Judge({{track, market, {}}}, settings, {bars, span, settings}, circumstances)};
+  return {track, Judge(std::array{Evidence(track, market, rules)}, settings, {bars, span, settings},
+                       circumstances)};
 }
 
 TEST(Verdict, SeldomSeesAnEdgeInRandomMarketsEvenWithoutCosts) {
@@ -75,7 +76,7 @@ TEST(Verdict, SeldomSeesAnEdgeInSymbolsThatMoveTogether) {
       tracks.push_back(RunBacktest({market.prices, rules}, span, [&](int row, const Account&) {
         return bars.close[row] > bars.close[row - 1 - seed % 7] ? 1 : 0;
       }));
-      symbols.push_back({tracks.back(), market, dates});
+      symbols.emplace_back(tracks.back(), market, rules, dates);
     }
     const Verdict verdict = Judge(symbols, settings, {common, span, settings}, {});
     edges += verdict.finding == Finding::kEdge ? 1 : 0;
@@ -137,7 +138,7 @@ TEST(TimingGains, AddUpToTheirDefinition) {
   Random random(Purpose::kSynth, {1});
   Decisions decisions;
   for (int i = 0; i < 50; ++i) {
-    decisions.position.push_back(static_cast<int8_t>(random.Below(3) - 1));
+    decisions.weight.push_back(static_cast<float>(random.Below(3) - 1));
     decisions.long_return.push_back(random.Uniform());
     decisions.short_return.push_back(random.Uniform());
   }
@@ -146,10 +147,10 @@ TEST(TimingGains, AddUpToTheirDefinition) {
     const std::span<const double> returns =
         side > 0 ? decisions.long_return : decisions.short_return;
     for (int i = 0; i < 50; ++i) {
-      const auto so_far = std::ranges::count(std::span(decisions.position).first(i + 1), side);
-      expected +=
-          ((decisions.position[i] == side ? 1 : 0) - static_cast<double>(so_far) / (i + 1)) *
-          (returns[i] - Mean(returns.subspan(i)));
+      const auto so_far = std::ranges::count(std::span(decisions.weight).first(i + 1), side);
+      expected += ((decisions.weight[i] == static_cast<float>(side) ? 1 : 0) -
+                   static_cast<double>(so_far) / (i + 1)) *
+                  (returns[i] - Mean(returns.subspan(i)));
     }
   }
   EXPECT_NEAR(Mean(TimingGains(decisions)) * 50, expected, 1e-12);
@@ -161,7 +162,10 @@ TEST(RandomBaseline, HasTheStrategysExposureAndTrades) {
       JudgeTargets(market.bars, [&](int row) { return row < 790 ? market.best[row] : 0; }).track;
   Settings settings;
   const Universe universe = Must(Universe::Make({market.bars}, settings, {.features = false}));
-  const Track random = RandomBaseline(Must(Portfolio::Make(universe, track.span)), {&track}).at(0);
+  const Portfolio portfolio = Must(Portfolio::Make(universe, track.span));
+  const Decisions decisions = ListDecisions(track, universe.markets[0].prices, Rules(settings));
+  const Strategy baseline = RandomBaseline(portfolio, {{}, {track}}, {&decisions});
+  const Track random = RunStrategy(portfolio, baseline, Detail::kEverything).parts.at(0);
   EXPECT_EQ(random.trades.size(), track.trades.size());
   EXPECT_NEAR(std::ranges::count(random.position, 1), std::ranges::count(track.position, 1), 1);
   EXPECT_LT(random.equity.back(), track.equity.back());

@@ -10,7 +10,7 @@ class BegunRun : public testing::Test {
  protected:
   void SetUp() override {
     RunFolder folder = Must(RunFolder::Open(run_, false, 0));
-    ASSERT_OK(folder.Begin({scratch_ / "prices.csv"}, FingerprintsOf({bars_}), settings_));
+    ASSERT_OK(folder.Begin({scratch_ / "prices.csv"}, FingerprintsOf({bars_}), settings_, 6));
     id_ = folder.id();
   }
 

@@ -14,16 +14,23 @@ class Queue : public testing::Test {
   // A diverged agent has no weights, which makes it the smallest sound result.
   proto::Report Result() const {
     proto::Report report;
-    const std::vector<EpochRecord> epochs(Epochs(plan_->settings));
+    const std::vector<EpochRecord> epochs(Epochs(plan_.settings));
     *report.mutable_result()->mutable_agents() = RecordsOf({{{}, true, {}, epochs}});
     return report;
   }
 
+  std::shared_ptr<GroupQueue> QueueIn(const std::shared_ptr<CheckpointStore>& store) const {
+    auto queue = std::make_shared<GroupQueue>(std::make_shared<Workload>(std::vector{plan_, plan_}),
+                                              store, 1);
+    EXPECT_OK(queue->Admit(0));
+    return queue;
+  }
+
   Scratch scratch_;
-  std::shared_ptr<const Plan> plan_ = std::make_shared<Plan>(
-      PlanFor(Synthesize({.bars = 400}).bars, With({"ensemble.seeds=3", "train.group_size=1"})));
+  Plan plan_ =
+      PlanFor(Synthesize({.bars = 400}).bars, With({"ensemble.seeds=3", "train.group_size=1"}));
   std::shared_ptr<CheckpointStore> store_ = std::make_shared<CheckpointStore>(scratch_ / "store");
-  std::shared_ptr<GroupQueue> queue_ = Must(GroupQueue::Make(plan_, store_));
+  std::shared_ptr<GroupQueue> queue_ = QueueIn(store_);
 };
 
 TEST_F(Queue, GivesEachGroupToOneLearnerAndALostGroupFirst) {
@@ -33,6 +40,8 @@ TEST_F(Queue, GivesEachGroupToOneLearnerAndALostGroupFirst) {
   EXPECT_EQ(queue_->Take(kAtOnce), 0);
   EXPECT_EQ(queue_->Take(kAtOnce), 2);
   EXPECT_EQ(queue_->Take(kAtOnce), std::nullopt);
+  ASSERT_OK(queue_->Admit(1));
+  EXPECT_EQ(queue_->Take(kAtOnce), 3);
 }
 
 TEST_F(Queue, NeverTrainsAFinishedGroupAgainEvenAfterARestart) {
@@ -44,8 +53,7 @@ TEST_F(Queue, NeverTrainsAFinishedGroupAgainEvenAfterARestart) {
   EXPECT_EQ(queue_->Take(kAtOnce), 1);
 
   ASSERT_OK(store_->Flush());
-  const auto again =
-      Must(GroupQueue::Make(plan_, std::make_shared<CheckpointStore>(scratch_ / "store")));
+  const auto again = QueueIn(std::make_shared<CheckpointStore>(scratch_ / "store"));
   EXPECT_TRUE(Must(again->AwaitOutcome(0, kAtOnce)));
   EXPECT_EQ(again->Take(kAtOnce), 1);
 }

@@ -3,6 +3,10 @@
 #include <ATen/ATen.h>
 #include <gtest/gtest.h>
 
+#include <deque>
+
+#include "tests/support/fixtures.h"
+
 namespace apex {
 namespace {
 
@@ -34,11 +38,13 @@ at::Tensor Penalty(const HoldingNetwork& network, const HoldingAgent& agent,
   };
   const std::vector<Layer> layers = network.tower.Layers();
   const double tower = agent.tower / std::sqrt(network.tower.hidden.back());
+  const double hidden = tower * (network.sees_position() ? network.holdings() : 1);
   const at::Tensor by_input =
-      weights(network.linear).abs().sum(0) + tower * weights(layers[0]).norm(2, 0);
+      weights(network.linear).abs().sum(0) + hidden * weights(layers[0]).norm(2, 0);
   return kL1 * agent.penalty *
          ((by_input * at::tensor(agent.input_factors)).sum() +
-          tower * (weights(layers[1]).norm(2, 1).sum() + weights(layers[2]).norm(2, 1).sum()) +
+          hidden * weights(layers[1]).norm(2, 1).sum() +
+          tower * weights(layers[2]).norm(2, 1).sum() +
           parameters.slice(0, network.linear.bias_offset(), network.Size()).abs().sum() / 2);
 }
 
@@ -48,13 +54,34 @@ at::Tensor Loss(const HoldingNetwork& network, const HoldingAgent& agent, const 
                 std::span<const HoldingSample> samples) {
   const auto [value, advantage] = Streams(network, online, x);
   const auto [later_value, later_advantage] = Streams(network, target, x);
+  const ActionSpace& actions = network.actions;
+  std::vector<float> ladder;
+  for (const int rung : actions.choices())
+    ladder.push_back(static_cast<float>(actions.PositionOf(rung)));
+  const at::Tensor positions = at::tensor(ladder);
+  const at::Tensor risk = actions.has_part_sizes()
+                              ? agent.risk_aversion.value_or(0) * positions.square() / 2
+                              : 0 * positions;
   const auto q = [&](const at::Tensor& v, const at::Tensor& d, int row, int held) {
-    return at::stack(
-        {v[row] - (held == 1 ? agent.cost : 0), v[row] + d[row][0] - (held == 1 ? 0 : agent.cost)});
+    const at::Tensor climbed = at::cat({at::zeros({1}), (d[row] * positions.diff()).cumsum(0)});
+    return v[row] + climbed - (risk - risk[0]) -
+           agent.cost * (positions - actions.PositionOf(held)).abs();
   };
   const auto double_q = [&](int row, int held) {
     return q(later_value, later_advantage, row,
              held)[q(value, advantage, row, held).argmax().item<int64_t>()];
+  };
+  // What one move is worth at the next bar, as a problem of two positions by itself.
+  const auto later_lead = [&](int row, int move) {
+    const at::Tensor charge = (risk.diff() / positions.diff())[move];
+    const auto best = [&](int held) {
+      const auto two = [&](const at::Tensor& d) {
+        return at::stack({at::tensor(-agent.cost * static_cast<float>(held))[0],
+                          d[row][move] - charge - agent.cost * static_cast<float>(1 - held)});
+      };
+      return two(later_advantage)[two(advantage).argmax().item<int64_t>()];
+    };
+    return best(1) - best(0);
   };
   const auto huber = [](const at::Tensor& from, const at::Tensor& to) {
     return at::huber_loss(from, to.detach(), at::Reduction::Sum, kHuber);
@@ -62,11 +89,13 @@ at::Tensor Loss(const HoldingNetwork& network, const HoldingAgent& agent, const 
   at::Tensor loss = Penalty(network, agent, online);
   for (int i = 0; i < kBatch; ++i) {
     const auto& [t, importance, gross] = samples[i];
-    at::Tensor wanted = at::tensor({gross[0], gross[1]}).slice(0, 0, network.holdings());
-    if (network.sees_position) {
-      wanted = wanted + agent.discount * (double_q(kBatch + i, 1) - double_q(kBatch + i, 0));
-      const at::Tensor taken =
-          q(value, advantage.detach(), i, t.position)[TargetOf(Side::kSwing, t.action, t.position)];
+    const at::Tensor wanted = at::tensor(std::vector(gross.begin(), gross.end()));
+    if (network.sees_position()) {
+      for (int move = 0; move < network.holdings(); ++move)
+        wanted[move] += agent.discount * later_lead(kBatch + i, move).detach();
+      const int choice =
+          actions.TargetOf(network.side, t.action, t.position) - actions.choices().front();
+      const at::Tensor taken = q(value, advantage.detach(), i, t.position)[choice];
       loss = loss + 0.1 * importance / kBatch *
                         huber(taken, t.n_step_return +
                                          t.discount * double_q(2 * kBatch + i, t.next_position));
@@ -82,19 +111,24 @@ TEST(HoldingUpdate, AgreesWithAutograd) {
   Random random(Purpose::kWeights, {1});
   const auto draw = [&] { return static_cast<float>(2 * random.Uniform() - 1); };
   const auto pick = [&](int count) { return static_cast<int8_t>(random.Below(count)); };
-  for (const Side side : {Side::kSwing, Side::kShort, Side::kBoth}) {
-    const HoldingNetwork network(4, {6, 5}, side);
-    const std::vector<HoldingAgent> agents = {{0.4, 0.9, 1, 0.5, {1, 2, 1, 3}},
-                                              {0.1, 0.5, 2, 1.5, {2, 1, 1, 1}}};
+  for (const auto& [assignment, side] : {std::pair{"market.style=swing", Side::kSwing},
+                                         {"market.style=intraday", Side::kShort},
+                                         {"market.style=intraday", Side::kBoth},
+                                         {"market.positions=[-1,0,0.5,1]", Side::kLadder}}) {
+    const HoldingNetwork network(4, {6, 5}, ActionSpace(With({assignment})), side);
+    const std::vector<HoldingAgent> agents = {{0.4, 0.9, 1, 0.5, {1, 2, 1, 3}, 0.3},
+                                              {0.1, 0.5, 2, 1.5, {2, 1, 1, 1}, 0.6}};
     HoldingUpdate update(
         network, agents, std::vector<float>(2 * network.tower.Size()),
-        {.batch_size = kBatch, .bootstraps = side == Side::kSwing, .huber_delta = kHuber});
+        {.batch_size = kBatch, .bootstraps = network.sees_position(), .huber_delta = kHuber});
     const std::vector<at::Tensor> state = update.State();
     const at::Tensor online = state[0].uniform_(-0.7, 0.7).clone();
     const at::Tensor target = state[1].uniform_(-0.7, 0.7).clone();
     update.observations().normal_();
+    std::deque<std::vector<float>> rewards;
     for (HoldingSample& sample : update.samples()) {
-      sample = {{0, 0, 0, 0, draw(), 0.8, pick(2), pick(2), pick(3)}, 1 + draw(), {draw(), draw()}};
+      std::ranges::generate(rewards.emplace_back(network.holdings()), draw);
+      sample = {{0, 0, 0, 0, draw(), 0.8, pick(2), pick(2), pick(3)}, 1 + draw(), rewards.back()};
     }
     update.Step(0.01, kL1);
 
@@ -115,12 +149,13 @@ TEST(HoldingUpdate, AgreesWithAutograd) {
 
 TEST(HoldingUpdate, NeverLearnsFromAnInputThatTheAgentDoesNotSee) {
   PrepareComputeThread();
-  const HoldingNetwork network(2, {4}, Side::kLong);
+  const HoldingNetwork network(2, {4}, ActionSpace(With({"market.style=intraday"})), Side::kLong);
   HoldingUpdate update(network, {{0, 0, 1, 1, {0, 1}}},
                        std::vector<float>(network.tower.Size(), 0.5),
                        {.batch_size = 1, .bootstraps = false});
   update.observations().fill_(1);
-  update.samples()[0] = {{}, 1, {1, 0}};
+  const std::array reward = {1.0F};
+  update.samples()[0] = {{}, 1, reward};
   for (int step = 0; step < 5; ++step) update.Step(0.01, kL1);
   const at::Tensor parameters = update.State()[0][0];
   for (const int64_t first : {int64_t{0}, network.linear.offset}) {

@@ -32,7 +32,7 @@ class Actor {
 
 class Parameters : public testing::Test {
  protected:
-  Parameters() { service_.Open(std::make_shared<proto::Plan>(), 2); }
+  Parameters() { service_.Open(std::make_shared<proto::Workload>(), 2); }
   ~Parameters() override { StopServing(*server_); }
 
   // Each round asks for four blocks.

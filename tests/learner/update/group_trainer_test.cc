@@ -20,7 +20,8 @@ void TrainHere(const Plan& plan, GroupTrainer& trainer) {
   const Group& group = plan.groups[0];
   const Schedule schedule(plan.settings);
   BlockMaker maker(plan, group);
-  GroupTables tables({plan.settings, Ints(group.size()), plan.rows(), 3});
+  GroupTables tables({plan.settings, Ints(group.size()), plan.rows(),
+                      ActionSpace(plan.settings).ActionCount(group[0].side)});
   RoundInput input;
   for (; input.round < schedule.rounds(); ++input.round) {
     std::ranges::copy(trainer.weights(), maker.weights().begin());
@@ -136,6 +137,57 @@ TEST(Learning, RecipesReachValueIterationsAdvantagesWhateverIsPlayed) {
   });
 }
 
+TEST(Learning, RecipesReachValueIterationOnALadderWithCostsAndRisk) {
+  const MarkovMarket market;
+  constexpr std::array kPositions = {-1.0, -0.5, 0.0, 0.5, 1.0};
+  std::array<std::array<std::array<double, 5>, 5>, 2> expected{};  // [state][held][target]
+  for (int sweep = 0; sweep < 50 * 200; ++sweep) {
+    const int state = sweep % 2;
+    const int held = sweep / 2 % 5;
+    const int target = sweep / 10 % 5;
+    const double position = kPositions[target];
+    const auto after = [&](int next) {
+      return 100 * std::log1p(position * std::expm1(next == 1 ? 0.01 : -0.01)) +
+             0.8 * std::ranges::max(expected[next][target]);
+    };
+    expected[state][held][target] = -0.2 * std::abs(position - kPositions[held]) -
+                                    0.7 * position * position / 2 + market.rises[state] * after(1) +
+                                    (1 - market.rises[state]) * after(0);
+  }
+  const Plan plan = PlanFor(market.bars, With({"train.method=recipes",
+                                               "features.window=1",
+                                               "features.horizons=[]",
+                                               "market.positions=[-1,-0.5,0,0.5,1]",
+                                               "train.risk_aversion=0.7",
+                                               "features.volatility_window=0",
+                                               "market.fill=close",
+                                               "market.cost_bps=20",
+                                               "market.fractional_above=0",
+                                               "train.discount=0.8",
+                                               "replay.beta=1",
+                                               "train.l1=0",
+                                               "train.weight_decay=0",
+                                               "train.target_period=50",
+                                               "train.updates=3000",
+                                               "train.batch_size=256",
+                                               "train.samples_per_insert=1",
+                                               "replay.capacity=1000000",
+                                               "network.hidden=[8]",
+                                               "ensemble.seeds=1"}));
+  GroupTrainer trainer(plan, plan.groups[0], NoPreference);
+  TrainHere(plan, trainer);
+  QFunction q(ShapeOf(plan.settings, 1, Side::kLadder), 1, 1, QFunction::Inputs::kOwn);
+  std::ranges::copy(trainer.weights(), q.weights().begin());
+  for (int i = 0; i < 50; ++i) {
+    const auto [state, held, target] = std::tuple(i % 2, i / 2 % 5, i / 10);
+    std::ranges::copy(std::array{2.0 * state - 1, kPositions[held]}, q.input(0, 0));
+    q.Evaluate();
+    EXPECT_NEAR(q.Q(0, 0, target) - q.Q(0, 0, 2),
+                expected[state][held][target] - expected[state][held][2], 0.03)
+        << i;
+  }
+}
+
 // A group of two whose first round is one batch: exactly one block.
 struct OneBlock {
   Plan plan =
@@ -181,8 +233,9 @@ std::vector<float> WeightsOf(const GroupTrainer& trainer) {
 
 // Fed from the host, and fed on `device`, over rounds that end epochs and cut the last one short.
 void ExpectFeedsAgree(const std::string& device, float tolerance) {
-  for (Strings variant :
-       {Strings{"features.open_profit=true", "network.twin=true"}, {"market.style=intraday"}}) {
+  for (Strings variant : {Strings{"features.open_profit=true", "network.twin=true"},
+                          {"market.style=intraday"},
+                          {"market.positions=[-1,0,0.5]"}}) {
     variant.insert(variant.end(), {"features.weeks=3", "ensemble.seeds=1", "train.updates=23",
                                    "train.round_updates=10", "train.epochs=4",
                                    "train.batch_size=24", "train.target_period=6"});
@@ -213,8 +266,8 @@ TEST(TargetTable, ChangesNoWeight) {
     Settings settings = With({tau, "ensemble.seeds=1", "train.updates=30", "train.round_updates=4",
                               "train.batch_size=200", "train.target_period=7"});
     const Universe universe = Must(Universe::Make({Synthesize({.bars = 400}).bars}, settings));
-    const Plan plan = Must(MakePlan(
-        universe, {{{100, 230}, {230, 230}, {230, 230}}, {{130, 400}, {400, 400}, {400, 400}}}));
+    const Plan plan = PlanOver(
+        universe, {{{100, 230}, {230, 230}, {230, 230}}, {{130, 400}, {400, 400}, {400, 400}}});
     ASSERT_TRUE(TargetTable::Pays(plan));
     ASSERT_EQ(plan.groups[0].size(), 2);
     GroupTrainer with(plan, plan.groups[0], NoPreference);

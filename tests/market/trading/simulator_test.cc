@@ -75,7 +75,8 @@ TEST(Simulator, AgreesWithACashLedgerAndRewardsSumToTheLogChange) {
     double units = 0;
     double rewards = 0;
     for (int row = 0; row < 598; ++row) {
-      const int target = TargetOf(Side::kSwing, random.Below(3), desk.account.position());
+      const int target = desk.rules.actions.TargetOf(Side::kSwing, random.Below(3),
+                                                     static_cast<int>(desk.account.position()));
       rewards += desk.simulator.Step(desk.account, target, row).reward;
       if (target == 1 && units == 0) {
         units = std::floor(cash / (price(row) * 1.0035));
@@ -87,6 +88,65 @@ TEST(Simulator, AgreesWithACashLedgerAndRewardsSumToTheLogChange) {
       ASSERT_NEAR(desk.account.Equity({price(row + 1)}), cash + units * price(row + 1), 1e-5);
       ASSERT_NEAR(rewards, std::log((cash + units * price(row + 1)) / 1e6), 1e-9);
     }
+  }
+}
+
+// The oracle keeps cash and units, and charges them bar by bar.
+TEST(Simulator, KeepsItsInvariantsUnderRandomSizesShortsAndCarry) {
+  Bars bars = Synthesize({.bars = 600, .volatility = 0.02}).bars;
+  Random random(Purpose::kActing, {3});
+  bars.user_columns = {{"spread", std::vector<double>(600)}, {"funding", std::vector<double>(600)}};
+  std::ranges::generate(bars.user_columns[0].values, [&] { return 0.05 * random.Uniform(); });
+  std::ranges::generate(bars.user_columns[1].values,
+                        [&] { return 0.002 * (random.Uniform() - 0.4); });
+  Desk desk(bars, {"market.fill=close", "market.cost_bps=10", "market.fractional_above=0",
+                   "market.borrow_rate=0.3", "market.cash_rate=0.1", "market.spread_column=spread",
+                   "market.funding_column=funding"});
+  double cash = 1e6;
+  double units = 0;
+  double held = 0;
+  double rewards = 0;
+  for (int row = 0; row < 598; ++row) {
+    const double target = random.Below(3) == 0 ? held : 0.5 * (random.Below(8) - 3);
+    rewards += desk.simulator.Step(desk.account, target, row).reward;
+    const double price = bars.close[row];
+    const double unit_cost = 0.001 * price + bars.user_columns[0].values[row] / 2;
+    if (target != std::exchange(held, target)) {
+      double order = target * (cash + units * price) / price - units;
+      if (target > 0 && target <= 1 && order > 0)
+        order = std::min(order, cash / (price + unit_cost));
+      cash -= order * price + std::abs(order) * unit_cost;
+      units += order;
+      ASSERT_TRUE(target > 1 || order <= 0 || cash > -1e-6);
+    }
+    const double value = units * bars.close[row + 1];
+    cash += cash * (std::pow(1.1, 1 / 365.25) - 1) + std::min(value, 0.0) * 0.3 / 365.25 -
+            value * bars.user_columns[1].values[row + 1];
+    ASSERT_NEAR(desk.account.Equity({bars.close[row + 1]}), cash + value, 1e-4) << row;
+    ASSERT_NEAR(rewards, std::log((cash + value) / 1e6), 1e-9);
+  }
+}
+
+TEST(Sizing, GivesEachMarketTheWantedVolatilityFromPastBarsAlone) {
+  for (const auto& [volatility, interval] :
+       {std::pair{0.005, kDay}, {0.03, kDay}, {0.002, kHour}}) {
+    const Bars bars = Synthesize({.pattern = Pattern::kNone,
+                                  .noise = Noise::kClustered,
+                                  .bars = 4000,
+                                  .volatility = volatility,
+                                  .interval = interval})
+                          .bars;
+    const Strings sizing = {"sizing.volatility=0.2", "sizing.max_leverage=20", "sizing.rebalance=1",
+                            "market.cost_bps=0"};
+    Desk desk(bars, sizing);
+    double squares = 0;
+    for (int row = 100; row < 3900; ++row)
+      squares +=
+          std::pow(desk.simulator.Step(desk.account, -1, row, {.rebalances = true}).reward, 2);
+    EXPECT_NEAR(std::sqrt(squares / 3800 * kYear / static_cast<double>(interval)), 0.2, 0.02);
+    EXPECT_TRUE(std::ranges::equal(Desk(FirstBars(bars, 500), sizing).market.prices.size,
+                                   desk.market.prices.size.first(500)));
+    EXPECT_EQ(std::ranges::max(Desk(bars, {"sizing.volatility=5"}).market.prices.size), 1);
   }
 }
 

@@ -1,4 +1,4 @@
-#include "evaluation/ensemble/look_ahead.h"
+#include "evaluation/positions/look_ahead.h"
 
 #include <cmath>
 
@@ -19,12 +19,21 @@ double Surprise(const LookAhead& record, double rate) {
 
 }  // namespace
 
+LookAhead::Strength StrengthOf(const LookAhead& record, double skill, double tries) {
+  constexpr double kChance = 1e-3;
+  constexpr double kTwoErrors = 2;
+  if (Surprise(record, 0.5) > std::log(tries / kChance) && Surprise(record, skill) > kTwoErrors) {
+    return LookAhead::Strength::kCertain;
+  }
+  // A short record proves nothing, but may still be too good to believe.
+  const bool likely =
+      Surprise(record, 0.5) > kTwoErrors && Surprise(record, skill) > kTwoErrors / 2;
+  return likely ? LookAhead::Strength::kLikely : LookAhead::Strength::kNone;
+}
+
 LookAhead FindLookAhead(std::span<const int> positions, std::span<const double> moves, double limit,
                         int columns) {
   constexpr int kFarthest = 5;
-  constexpr double kChance = 1e-3;
-  constexpr double kTwoErrors = 2;
-  const double skill = (1 + limit) / 2;
   LookAhead found;
   // The shift must cover the farthest future move that the positions predict.
   for (int rows = kFarthest; rows > 0; --rows) {
@@ -34,22 +43,15 @@ LookAhead FindLookAhead(std::span<const int> positions, std::span<const double> 
       found.changes += along != 0 ? 1 : 0;
       found.right += along > 0 ? 1 : 0;
     }
-    if (Surprise(found, 0.5) > std::log(kFarthest * columns / kChance) &&
-        Surprise(found, skill) > kTwoErrors) {
-      found.strength = LookAhead::Strength::kCertain;
-      return found;
-    }
-  }
-  // A short record proves nothing, but may still be too good to believe.
-  if (Surprise(found, 0.5) > kTwoErrors && Surprise(found, skill) > kTwoErrors / 2) {
-    found.strength = LookAhead::Strength::kLikely;
+    found.strength = StrengthOf(found, (1 + limit) / 2, kFarthest * columns);
+    if (found.strength == LookAhead::Strength::kCertain) break;
   }
   return found;
 }
 
 std::string Describe(const LookAhead& found) {
   return absl::StrFormat(
-      "is right about %s on %.0f%% of the %d days on which it changes",
+      "is right about %s on %.0f%% of the %.0f days on which it changes",
       found.rows == 1 ? "that day's move" : absl::StrFormat("the move %d rows on", found.rows - 1),
       100.0 * found.right / found.changes, found.changes);
 }

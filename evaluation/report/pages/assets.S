@@ -7,9 +7,13 @@
   .byte 0
 .endm
 
-text kReportPage, page.html
-text kReportStyle, style.css
-text kReportScript, charts.js
+text kRunPage, run.html
+text kRunScript, run.js
+text kPaperPage, paper.html
+text kPaperScript, paper.js
+text kTablePart, table.html
+text kPageStyle, style.css
+text kPageScript, page.js
 text kPlotly, plotly.min.js
 
 .section .note.GNU-stack, "", @progbits

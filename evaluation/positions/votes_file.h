@@ -24,7 +24,7 @@ class FileVotes : public VoteSource {
   // Why the votes may look ahead, where they are too few to be sure; otherwise empty.
   const std::string& doubt() const { return doubt_; }
 
-  Ballot Vote(int row, const Account& account) override;
+  Ballot Vote(int row, const Stance& stance) override;
 
  private:
   // `names` has one for each seat.

@@ -1,9 +1,9 @@
-#include "evaluation/ensemble/votes_file.h"
+#include "evaluation/positions/votes_file.h"
 
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "evaluation/ensemble/look_ahead.h"
+#include "evaluation/positions/look_ahead.h"
 #include "market/reader/layout/header.h"
 #include "market/reader/number_text.h"
 #include "market/reader/time_column.h"
@@ -123,7 +123,7 @@ absl::Status FileVotes::CheckLookAhead(const Bars& days, std::span<const std::st
   return absl::OkStatus();
 }
 
-Ballot FileVotes::Vote(int row, const Account&) {
+Ballot FileVotes::Vote(int row, const Stance&) {
   const int day = row + 1;
   if (day >= span_.end) return {};
   const auto choices = std::span(choices_).subspan((day - span_.begin) * seats_, seats_);
