@@ -7,7 +7,7 @@ PREFIX ?= $(HOME)/.local
 JOBS ?= $(shell nproc)
 export PATH := $(ENV)/bin:$(PATH)
 
-.PHONY: all install demo test test-deploy chaos soak lint format quality calibration bench bench-parts \
+.PHONY: all install demo demo-edge test test-deploy chaos soak lint format quality calibration bench bench-parts \
   bench-width sanitize races clean
 
 all: build/build.ninja
@@ -19,6 +19,11 @@ install: all
 
 demo: all
 	build/bin/apex train $(ASSETS)/sp500.csv.gz --out runs/demo-$$(date +%Y%m%d-%H%M%S)
+
+demo-edge: all
+	rm -f build/planted.csv
+	build/bin/apex synth --pattern linear --bars 5000 --drift 0.0003 --out build/planted.csv
+	build/bin/apex train build/planted.csv --out runs/demo-edge-$$(date +%Y%m%d-%H%M%S)
 
 test: build/build.ninja .env-checks/installed .env-vectorbt/installed
 	cmake --build build --parallel $(JOBS)

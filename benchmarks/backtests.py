@@ -37,7 +37,7 @@ def theirs(close: pd.DataFrame, weights: pd.DataFrame) -> None:
     orders = weights.where(weights != weights.shift()).shift()
     pooled = {"cash_sharing": True, "group_by": True, "call_seq": "auto"}
     vectorbt.Portfolio.from_orders(
-        close, orders, size_type="targetpercent", fees=2e-4, freq="1D", **pooled
+        close, orders, size_type="targetpercent", fees=2e-4, freq=close.index.diff().min(), **pooled
     ).stats()
 
 

@@ -26,6 +26,17 @@ SINGLES = {
 LINEAR = ("--pattern", "linear", "--bars", "10000")
 TABLE = "data.columns=close=*"
 FREE = "market.cost_bps=0"  # Costs would hide a bias.
+# Without penalties the agents trade on noise, which gives the verdict something to be fooled by.
+BRIEF = ["train.l1=0", "train.updates=200", "ensemble.seeds=2", "train.actors=1"]
+POSITIONS = {
+    "Long and short": ["market.positions=[-1,0,1]"],
+    "Five sizes, at a volatility": [
+        "market.positions=[-1,-0.5,0,0.5,1]",
+        "sizing.volatility=0.2",
+        "sizing.max_leverage=3",
+        "sizing.rebalance=1",
+    ],
+}
 HISTORY = 81  # The bars that the default features need.
 OUTCOMES = ("edge", "inconclusive", "no_edge", "refused")
 
@@ -119,6 +130,23 @@ def twenty_tries(folder: Path, seed: int) -> str:
     return min(found, key=OUTCOMES.index)
 
 
+def own_strategy(rule: str, symbols: int, folder: Path, seed: int) -> str:
+    """A user's weights in rising random walks that move together."""
+    random = np.random.default_rng(seed)
+    closes = markets.walk(random, 500, symbols, 0.3, 0.0005)
+    markets.write_closes(folder / "p.csv", closes)
+    markets.write_closes(folder / "w.csv", markets.WEIGHTS[rule](random, closes))
+    command = ("backtest", folder / "p.csv", "--positions", folder / "w.csv")
+    return verdict(folder / "run", *command, settings=[TABLE, FREE])
+
+
+def searched(settings: list[str], folder: Path, seed: int) -> str:
+    apex("synth", *SINGLES["Drifting"], "--seed", seed, "--out", folder / "p.csv")
+    over = ["features.window=[1,2,3,5,10]", "train.l1=[0,0.01]", "train.seed=[1,2,3,4,5]"]
+    command = ("search", folder / "p.csv", *(f"--over={each}" for each in over))
+    return verdict(folder / "run", *command, settings=[FREE, *BRIEF, *settings])
+
+
 def rows(group: str, settings: list[str], scratch: Path) -> Iterator[Row]:
     baskets = [Basket(*each) for each in itertools.product((30, 500), (63, 252), (0, 0.4))]
     if group == "singles":
@@ -137,6 +165,14 @@ def rows(group: str, settings: list[str], scratch: Path) -> Iterator[Row]:
             yield Row(f"{basket}, trained", 20, partial(basket.trained, settings))
     elif group == "tries":
         yield Row("The best of 20 tries", 200, twenty_tries)
+    elif group == "positions":
+        for name, rules in POSITIONS.items():
+            market = SINGLES["Volatility-clustered"]
+            yield Row(name, 100, partial(synthetic, market, [FREE, *BRIEF, *rules, *settings]))
+        for rule, symbols in itertools.product(markets.WEIGHTS, (3, 40)):
+            yield Row(f"Weights in {symbols}: {rule}", 100, partial(own_strategy, rule, symbols))
+    elif group == "search":
+        yield Row("A search of 50 tries", 60, partial(searched, settings))
     elif group == "power":
         for strength in (0.125, 0.15, 0.175, 0.2, 0.25):
             run = partial(momentum, strength, settings)
@@ -162,7 +198,7 @@ def measure(row: Row, first_seed: int) -> bool:
 
 
 def main() -> None:
-    groups = ["singles", "models", "baskets", "tries", "faults", "power"]
+    groups = ["singles", "models", "baskets", "tries", "faults", "power", "positions", "search"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=groups, help="may be repeated")
     parser.add_argument("--set", action="append", default=[], metavar="SECTION.KEY=VALUE")

@@ -22,7 +22,7 @@ def lead_cost(folder: Path, settings: list[str], checkpoint_every: float) -> tup
 
     lead_at, learner_at, replay_at, nowhere = (f"unix:{folder}/{name}" for name in "abcd")
     run = Path(tempfile.mkdtemp(dir=folder)) / "run"
-    options = [f"--set={each}" for each in ["train.method=plain", "train.actors=1", *settings]]
+    options = [f"--set={each}" for each in ["train.group_size=6", "train.actors=1", *settings]]
     # With no replay server of its own, the lead takes no group.
     options += ["--listen", lead_at, "--replay", nowhere, "--patience=3600", "--linger=1"]
     options += [f"--checkpoint-every={checkpoint_every}", "--metrics", METRICS]
@@ -49,11 +49,11 @@ def main() -> None:
         folder = Path(name)
         apex("synth", "--bars", 5000, "--out", folder / "prices.csv")
         few, many = (
-            lead_cost(folder, ["train.updates=20", f"ensemble.seeds={4 * groups}"], 1000)
+            lead_cost(folder, ["train.updates=20", f"ensemble.seeds={6 * groups}"], 1000)
             for groups in (1, 101)
         )
         print(f"A group: {(many[0] - few[0]) * 10:.1f} ms, {(many[2] - few[2]) / 1e5:.0f} kB")
-        full = ["train.updates=6000", "ensemble.seeds=4", "replay.warm_up=262144"]
+        full = ["train.updates=6000", "ensemble.seeds=6", "replay.warm_up=262144"]
         none, saved = (lead_cost(folder, full, every) for every in (1000, 0.25))
         print(f"Checkpoints: {(saved[0] - none[0]) / (saved[2] - none[2]) * 1e9:.1f} ms a MB")
 

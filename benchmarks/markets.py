@@ -107,3 +107,22 @@ DAMAGE: dict[str, Callable[[Random, Prices], Prices]] = {
     "quotes off by 6%": bad_quotes(0.94),
     "a tick of 2.5%": coarse_ticks,
 }
+
+
+def change_over(closes: Prices, bars: int) -> Prices:
+    return np.asarray(np.log(closes / closes[np.maximum(np.arange(len(closes)) - bars, 0)]))
+
+
+def best_third(scores: Prices) -> Prices:
+    places = (-scores).argsort(axis=1).argsort(axis=1)
+    return np.asarray((places < scores.shape[1] // 3) / (scores.shape[1] // 3))
+
+
+# Strategies that a user might bring, as shares of the account.
+WEIGHTS: dict[str, Callable[[Random, Prices], Prices]] = {
+    "trends, long and short": lambda _, closes: np.sign(change_over(closes, 50)) / closes.shape[1],
+    "dips, by their depth": lambda _, closes: -10 * change_over(closes, 10) / closes.shape[1],
+    "the leaders so far": lambda _, closes: best_third(change_over(closes, len(closes))),
+    "the month's laggards": lambda _, closes: best_third(-change_over(closes, 21)),
+    "a fixed pick": lambda random, closes: best_third(0 * closes + random.random(closes.shape[1])),
+}

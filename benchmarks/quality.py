@@ -11,18 +11,29 @@ import numpy as np
 from agents import agent_positions, read_rows
 from forecasters import peer_positions
 from product import apex, summary
-from tasks import TASKS, Task, profit, score, simulate
+from tasks import TASKS, Task, profit, score, sharpe, simulate
 
 
 def made_up(task: Task, seed: int, arguments: argparse.Namespace, folder: Path) -> dict[str, float]:
     market, intraday = simulate(task, seed), arguments.style == "intraday"
-    settings = [f"market.style={arguments.style}", *arguments.set]
-    targets, seconds = agent_positions(task, market, settings, folder)
-    positions = {"apex": targets} | (
-        {} if arguments.no_peers else peer_positions(task, market, intraday)
-    )
-    scores = {name: score(task, market, held, intraday) for name, held in positions.items()}
+    shorts = arguments.style == "shorts"
+    rules = "market.positions=[-1,0,1]" if shorts else f"market.style={arguments.style}"
+    targets, seconds = agent_positions(task, market, [rules, *arguments.set], folder)
+    peers = {} if arguments.no_peers else peer_positions(task, market, intraday)
+    positions = {"apex": targets} | {name: 2 * own - 1 if shorts else own for name, own in peers.items()}
+    scores = {name: score(task, market, held, intraday, shorts) for name, held in positions.items()}
     return scores | {"seconds": seconds}
+
+
+def sizes(task: Task, seed: int, arguments: argparse.Namespace, folder: Path) -> dict[str, float]:
+    """The Sharpe ratios with five positions, and with three."""
+    market, ratios = simulate(task, seed), {}
+    for name, positions in (("apex", "[-1,-0.5,0,0.5,1]"), ("with three", "[-1,0,1]")):
+        (folder / name).mkdir()
+        settings = [f"market.positions={positions}", *arguments.set]
+        targets, _ = agent_positions(task, market, settings, folder / name)
+        ratios[name] = sharpe(task, market, targets)
+    return ratios
 
 
 def real(seed: int, arguments: argparse.Namespace, folder: Path) -> dict[str, float]:
@@ -43,13 +54,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", nargs="+", default=[*TASKS, "real"], choices=[*TASKS, "real"])
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3, 4, 5])
-    parser.add_argument("--style", default="swing", choices=["swing", "intraday"])
+    parser.add_argument("--style", default="swing", choices=["swing", "intraday", "shorts", "sizes"])
     parser.add_argument("--set", action="append", default=[], metavar="SECTION.KEY=VALUE")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--sp500", type=Path, help="daily ^GSPC from Yahoo, for the real task")
     parser.add_argument("--years", nargs=3, type=int, default=[1950, 1970, 1984])
     arguments = parser.parse_args()
 
+    measure = sizes if arguments.style == "sizes" else made_up
     for name in arguments.tasks:
         if name == "real" and not arguments.sp500:
             print("real       skipped: it needs the S&P 500 since 1950 (make quality SP500=FILE)")
@@ -61,7 +73,7 @@ def main() -> None:
                 row = (
                     real(seed, arguments, folder)
                     if name == "real"
-                    else made_up(TASKS[name], seed, arguments, folder)
+                    else measure(TASKS[name], seed, arguments, folder)
                 )
             for key, value in row.items():
                 results[key].append(value)

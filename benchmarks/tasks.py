@@ -83,8 +83,15 @@ def best_hurdle(forecast: Prices, returns: Prices, cost: float, intraday: bool) 
     return 2 * cost if intraday else max((cost * step / 8 for step in range(9)), key=earned)
 
 
-def score(task: Task, market: Market, positions: Prices, intraday: bool) -> float:
+def score(task: Task, market: Market, positions: Prices, intraday: bool, shorts: bool) -> float:
     """The expected profit of the test's positions, over that of a rule that knows the drift."""
     drift = market.drift[task.bars : -1]
     ideal = positions_for(drift, best_hurdle(drift, drift, task.cost, intraday), intraday)
+    ideal = 2 * ideal - 1 if shorts else ideal
     return profit(positions, drift, task.cost, intraday) / profit(ideal, drift, task.cost, intraday)
+
+
+def sharpe(task: Task, market: Market, positions: Prices) -> float:
+    """The expected Sharpe ratio of a swing's positions, over a year of 252 bars."""
+    mean = profit(positions, market.drift[task.bars : -1], task.cost, False) / positions.size
+    return float(mean / np.sqrt(np.mean(positions**2)) * 252**0.5)

@@ -17,7 +17,7 @@ CASES: list[tuple[str, int, list[str]]] = [
 
 def main() -> None:
     commands = ["train", "backtest", "signal", "inspect", "export"]
-    print("Seconds, with 1,000 updates. Otherwise 50,000 bars, 8 agents, 4 actors and 64 wide")
+    print("Seconds, with 1,000 updates. Otherwise 50,000 bars, and the defaults")
     print(f"{'':<26}", *(f"{command:>9}" for command in commands))
     with tempfile.TemporaryDirectory() as name:
         for label, bars, settings in CASES:
@@ -26,7 +26,7 @@ def main() -> None:
                 minutes = ["--minutes", 1, "--volatility", 0.001] if bars > 10**6 else []
                 apex("synth", "--bars", bars, *minutes, "--out", prices)
             run, model = out / "run", ["--model", out / "run" / "model.apex"]
-            brief = ["train.method=plain", "train.updates=1000", "market.cost_bps=0.2"]
+            brief = ["train.updates=1000", "market.cost_bps=0.2"]
             seconds = [
                 apex("train", prices, "--out", run, settings=brief + settings),
                 apex("backtest", prices, *model, "--out", out / "test"),

@@ -48,7 +48,8 @@ def named(frame: Frame, symbol: str, series_name: str) -> pa.Table:
     """The frame with a column that names its symbol."""
     if isinstance(frame, pd.DataFrame) and frame.columns.nlevels > 1:
         # yfinance names the ticker above or below every column, even when there is only one.
-        level = min(range(2), key=lambda place: frame.columns.get_level_values(place).nunique())
+        columns = frame.columns
+        level = min(range(2), key=lambda place: columns.get_level_values(place).nunique())
         frame = frame.droplevel(level, axis="columns")
     table = to_table(frame, series_name)
     others = [name for name in table.column_names if name.lower() not in SYMBOL_NAMES]

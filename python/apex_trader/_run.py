@@ -105,7 +105,8 @@ class Run:
             return ""
         shown = pd.concat([equity.iloc[:: 1 + len(equity) // WIDTH], equity.tail(1)])
         low, high = shown[list(LINES)].min().min(), shown[list(LINES)].max().max()
-        lines, legend = "", []
+        lines = ""
+        legend: list[str] = []
         for name, color in LINES.items():
             x = shown.index / (len(equity) - 1) * WIDTH
             y = (high - shown[name]) / (high - low or 1) * HEIGHT

@@ -1,83 +1,122 @@
-import html
-import os
 import re
-import shutil
-import subprocess
 
+import numpy
+import pandas
 import pytest
+from browser import CHROMIUM, ask
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH")
 
-# Frames the report at a given width, and writes what its scripts made of it into the title.
-HARNESS = """<iframe src="run/report.html" width="%d" height="800"></iframe><script>
-onload = () => setTimeout(() => {
-  const page = frames[0].document;
-  document.title = [
-    [...page.querySelectorAll(".chart")]
-      .map((c) => c.id + ":" + !!c.querySelector(".trace, .hm")).join(" "),
-    page.documentElement.scrollWidth <= page.documentElement.clientWidth,
-    page.querySelector("h1").textContent, page.querySelector(".file").textContent,
-    page.querySelectorAll("img").length, frames[0].performance.getEntriesByType("resource").length,
-    !!page.querySelector(".flag"),
-  ].join("|");
-}, 500);</script>"""
+LOOK = """const seen = {
+  blank: all(".chart").filter((c) => !c.querySelector(".trace, .hm")).map((c) => c.id),
+  charts: all(".chart").map((c) => c.id),
+  too_wide: all("html, .scroll, .chart").filter((e) => e.scrollWidth > e.clientWidth + 1).length,
+  foreign: all("img").length + view.performance.getEntriesByType("resource").length,
+  header: one("header").innerText,
+  header_bottom: one("header").getBoundingClientRect().bottom,
+  text: one("main").innerText,
+  background: view.getComputedStyle(page.body).backgroundColor,
+  chart_background: one("#equity").layout.paper_bgcolor,
+};"""
 
 
-def render(folder, width):
-    (folder / "harness.html").write_text(HARNESS % width)
-    flags = [
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--allow-file-access-from-files",
-        "--enable-logging=stderr",
-        "--virtual-time-budget=20000",
-        "--dump-dom",
-    ]
-    flags += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={folder / 'profile'}"]
-    flags += ["--no-sandbox"] * (os.geteuid() == 0)
-    command = [CHROMIUM, *flags, (folder / "harness.html").as_uri()]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=200, check=True)
-    assert "Uncaught" not in done.stderr
-    return html.unescape(re.search("<title>(.*)</title>", done.stdout).group(1)).split("|")
+def check_is_whole(seen):
+    assert (seen["blank"], seen["too_wide"], seen["foreign"]) == ([], 0, 0)
+    assert seen["header_bottom"] < 800
+    assert not re.search(r"undefined|NaN|[-−]0\.0%|long_short|only_long|next_", seen["text"])
 
 
-@pytest.mark.parametrize("width", [1280, 375])
-def test_every_chart_draws_offline_and_names_stay_text(apex, train, tmp_path, width):
+def test_a_walk_forward_report_in_the_dark_on_a_phone(apex, train, tmp_path):
     prices = tmp_path / "<img src=x onerror=alert(1)>{{ 7 }}<!--scripts-->.csv"
-    symbol = "</script><img src=x>"
-    lines = apex("synth", "--bars", 2600).splitlines()
-    prices.write_text(
-        "\n".join(["Symbol," + lines[0], *(f"{symbol},{line}" for line in lines[1:])])
-    )
-    _, summary = train(prices, "market.style=intraday", "walk.mode=rolling")
-    charts, fits, verdict, file, images, requests, _ = render(tmp_path, width)
-    names = "equity drawdown trades months sortino thresholds walks td-error validation"
-    assert charts.split() == [f"{name}:true" for name in names.split()]
-    assert (fits, images, requests) == ("true", "0", "0")
-    assert verdict.lower() == summary["verdict"].replace("_", " ")
-    assert file == f"Apex Trader on {prices.name}"
+    header, *rows = apex("synth", "--bars", 2600).splitlines()
+    prices.write_text("\n".join([f"Symbol,{header}", *(f"</script><img src=x>,{r}" for r in rows)]))
+    run, summary = train(prices, "market.style=intraday", "walk.mode=rolling")
+    script = """const [left, right] = one("#walks").data;
+        return {...seen, used: all(".used").map((row) => [...row.cells].map((c) => c.textContent)),
+                starts: left.x, ends: right.x.map((x, i) => Date.parse(x + "Z") + right.width[i])};"""
+    seen = ask(run / "report.html", LOOK + script, width=390, dark=True)
+    check_is_whole(seen)
+    names = "equity drawdown trades costs months sortino thresholds walks td-error validation"
+    assert {*names.split(), "response-0"} <= set(seen["charts"])
+    assert (seen["background"], seen["chart_background"]) == ("rgb(17, 21, 27)", "#1b212a")
+
+    assert prices.name in seen["header"]
+    returns = [f"{summary['test'][key]['total_return']:+,.1%}" for key in ("strategy", "buy_and_hold")]
+    assert all(each in seen["header"] for each in returns)
+    assert [row[1] for row in seen["used"]] == [returns[0]] * 2  # The cost, and the rule.
+    assert "No agent diverged, and no process was restarted" in seen["text"]
+    tests = [walk["test"] for walk in summary["walks"]]
+    assert seen["starts"] == [test["first"] for test in tests]
+    assert seen["ends"] == [pandas.Timestamp(test["last"]).value // 10**6 for test in tests]
 
 
-def test_several_symbols_get_a_table_and_stay_text(apex, train, tmp_path):
-    lines = []
-    for seed, symbol in enumerate(["A", "</option></select><img src=x>"]):
-        header, *rows = apex("synth", "--bars", 500, "--seed", seed).splitlines()
-        lines += [f"{symbol},{row}" for row in rows]
-    (tmp_path / "two.csv").write_text("\n".join([f"Symbol,{header}", *lines]))
-    run, _ = train(tmp_path / "two.csv")
-    charts, fits, _, _, images, *_ = render(tmp_path, 375)
-    assert ("false" in charts, fits, images) == (False, "true", "0")
-    assert (run / "report.html").read_text().count("&lt;/option&gt;") == 2
+def test_sixty_years_zoom_together_to_each_days_own_values(apex, tmp_path):
+    apex("synth", "--bars", 21900, "--drift", 0.0003, "--out", tmp_path / "p.csv")
+    apex("backtest", tmp_path / "p.csv", "--policy=moving_average", "--out", tmp_path / "run")
+    script = """const spans = () => ["equity", "drawdown", "trades"].map((id) => one("#" + id)._fullLayout)
+          .map(({ xaxis, yaxis }) => [xaxis.range, yaxis.range, yaxis.title.text]);
+        const whole = spans(), marks = one("#trades").data[1].text;
+        await view.Plotly.relayout(one("#drawdown"), {"xaxis.range": ["2030-03-01", "2030-06-01"]});
+        await pause();
+        const zoomed = spans(), { x, y } = one("#equity").data[0];
+        view.Plotly.Fx.hover(one("#equity"), [{ curveNumber: 0, pointNumber: 5 }]);
+        await pause();
+        const hover = one("#equity .hoverlayer").textContent;
+        one("#reset").click();
+        const table = one(".sorts"), best = table.rows[1].cells[5].textContent;
+        table.rows[0].cells[5].click();
+        table.rows[0].cells[5].click();
+        return {...seen, whole, zoomed, reset: spans(), x, y, hover, marks, best,
+                worst: table.rows[1].cells[5].textContent};"""
+    seen = ask(tmp_path / "run/report.html", LOOK + script)
+    check_is_whole(seen)
+    assert "Walks" not in seen["text"]
+    assert seen["whole"][0][2] == "Equity (log scale)"
+    assert [chart[0] for chart in seen["zoomed"]] == [["2030-03-01", "2030-06-01"]] * 3
+    assert all(a[1] != b[1] for a, b in zip(seen["zoomed"], seen["whole"], strict=True))
+    assert seen["reset"] == seen["whole"]
+    equity = pandas.read_csv(tmp_path / "run/equity.csv", index_col="time")["equity"]
+    assert seen["x"] == list(equity["2030-02-28":"2030-06-02"].index)
+    numpy.testing.assert_allclose(seen["y"], equity[seen["x"]], atol=0.006)
+    assert seen["x"][5] in seen["hover"]
+    assert f"{seen['y'][5]:,.2f}" in seen["hover"]
+    profits = pandas.read_csv(tmp_path / "run/trades.csv")["profit"]
+    assert (seen["best"], seen["worst"]) == (f"{profits.max():,.2f}", f"{profits.min():,.2f}")
+    assert f"{profits[profits.abs().idxmax()]:+,.2f}" in seen["marks"][0]
 
 
-def test_a_constant_policy_is_flagged(apex, sp500, tmp_path):
-    apex("backtest", sp500, "--policy", "buy_and_hold", "--out", tmp_path / "run")
-    charts, _, verdict, *_, flagged = render(tmp_path, 1280)
-    assert "false" not in charts
-    assert (verdict, flagged) == ("No edge", "true")
+def test_each_of_500_symbols_has_its_chart_and_a_return_finds_it(apex, save, tmp_path):
+    walks = 100 * numpy.exp(numpy.random.default_rng(1).normal(0, 0.01, (100, 500)).cumsum(axis=0))
+    names = [*(f"S{i:03}" for i in range(499)), "Z</option></select><img src=x>"]
+    closes = pandas.DataFrame(walks, pandas.bdate_range("2020-01-01", periods=100, name="Date"), names)
+    prices = save(closes.stack().rename_axis(["Date", "Symbol"]).rename("Close"))
+    apex("backtest", prices, "--policy=buy_and_hold", "--out", tmp_path / "run")
+    script = """one("#symbol").selectedIndex = 499;
+        one("#symbol").dispatchEvent(new view.Event("change"));
+        const frame = document.querySelector("iframe"), address = view.location.href;
+        for (const next of ["about:blank", address]) {
+          await new Promise((resolve) => { frame.onload = resolve; frame.src = next; });
+        }
+        return {...seen, name: one("#symbol").value, close: one("#trades").data[0].y.at(-1),
+                equity: one("#symbol-equity").data[0].y.at(-1)};"""
+    seen = ask(tmp_path / "run/report.html", LOOK + script, width=390)
+    check_is_whole(seen)
+    assert "constant in effect" in seen["header"]
+    own = pandas.read_csv(tmp_path / "run/symbol_equity.csv").iloc[-1]
+    assert seen["name"] == names[-1]
+    assert (seen["close"], seen["equity"]) == pytest.approx((walks[-1, -1], own["equity"]))
+
+
+def test_doubts_head_the_page_and_a_run_on_paper_has_its_own(apex, train, sp500, save):
+    frame = pandas.read_csv(sp500, index_col="Date")
+    frame = frame.drop(frame.index[4300:4330])
+    run, _ = train(save(frame[:-100]), "search.over=features.window=[2,3]")
+    seen = ask(run / "report.html", LOOK + "return seen;")
+    check_is_whole(seen)
+    assert "The prices are in doubt: gaps longer than a holiday" in seen["header"]
+    assert "Of 2 tries" in seen["text"]
+
+    apex("paper", save(frame), "--run", run)
+    seen = ask(run / "paper/report.html", LOOK + "return seen;", width=390)
+    check_is_whole(seen)
+    assert "In 100 bars" in seen["header"]

@@ -84,7 +84,7 @@ function moneyAxis(traces, title) {
   let [least, most] = [Infinity, -Infinity];
   for (const trace of traces) for (const y of trace.y) [least, most] = [Math.min(least, y), Math.max(most, y)];
   const log = least > 0 && most > 10 * least;
-  return { ...MONEY, type: log ? "log" : "linear", title: { text: log ? `${title} (log scale)` : title }, ...(log && { nticks: 8 }) };
+  return { ...MONEY, type: log ? "log" : "linear", title: { text: log ? `${title} (log scale)` : title }, ...(log && { dtick: most > 1000 * least ? 1 : "D2" }) };
 }
 
 function sortBy(table, heading) {
