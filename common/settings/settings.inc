@@ -173,7 +173,7 @@ APEX_SETTING(train, target_tau, double, 1, Range(1e-9, 1),
   "The share of the way that the target then moves. 1 copies; soft updates use a small share and a period of 1.")
 APEX_SETTING(train, group_size, std::optional<int>, {}, Range(1, 4096),
   "Agents stacked into one update. Each group uses one core. On a CPU it changes no result, and auto gives every core a group, of at most 6 agents. On a GPU auto is 32.")
-APEX_SETTING(train, round_updates, int, 32, Range(1, 4096),
+APEX_SETTING(train, round_updates, int, 128, Range(1, 4096),
   "Updates per round, the unit in which batches, priorities and weights travel.")
 APEX_SETTING(train, lag, int, 3, Range(1, 64),
   "Rounds by which the actors' weights and the replay priorities trail the learner.")

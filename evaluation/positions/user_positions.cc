@@ -98,8 +98,13 @@ class ColumnMatcher {
         universe_(universe),
         dates_(std::move(dates)),
         listed_(universe.calendar.size()) {
+    // Empty rows before the first position are a rolling window's warm-up.
+    int first = universe.calendar.size();
+    for (const PositionTable::Column& column : table.columns) {
+      for (const auto& entry : column.entries) first = std::min(first, dates_[entry.row]);
+    }
     for (const int date : dates_) {
-      if (date >= 0) listed_[date] = 1;
+      if (date >= first) listed_[date] = 1;
     }
     missing_ = universe.settings().data_missing_positions;
     const auto is_flat = [](const PositionTable::Entry& entry) { return entry.position == 0; };

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "common/vectorized.h"
+
 namespace apex {
 namespace {
 
@@ -23,16 +25,6 @@ at::Tensor FirstParameters(const HoldingNetwork& network, const std::vector<Hold
   return parameters;
 }
 
-// Views of the linear path, in parameters or in their gradient.
-at::Tensor WeightsOf(const Layer& layer, const at::Tensor& all) {
-  return TorchBackend::View(all, layer.offset, {all.size(0), layer.outputs, layer.inputs},
-                            {all.stride(0), layer.inputs, 1});
-}
-at::Tensor BiasesOf(const Layer& layer, const at::Tensor& all) {
-  return TorchBackend::View(all, layer.bias_offset(), {all.size(0), 1, layer.outputs},
-                            {all.stride(0), layer.outputs, 1});
-}
-
 float Sign(float value) { return value == 0 ? 0 : std::copysign(1.0F, value); }
 
 // The derivative of a norm is each weight over the norm, or 0 where they all are.
@@ -41,25 +33,6 @@ float PerNorm(float sum_of_squares) {
 }
 
 }  // namespace
-
-HoldingUpdate::Streams::Streams(const HoldingNetwork& network, const at::Tensor& parameters,
-                                const at::Tensor& inputs)
-    : rows_(inputs.size(1)),
-      holdings_(network.holdings()),
-      scale_(network.tower_scale),
-      towers_(network.tower, parameters, parameters.size(0), parameters.stride(0)),
-      pass_(backend_, network.tower, inputs.size(0), inputs.size(1)),
-      inputs_(inputs),
-      weights_(WeightsOf(network.linear, parameters).mT()),
-      biases_(BiasesOf(network.linear, parameters)),
-      linear_(at::zeros({inputs.size(0), inputs.size(1), network.holdings()})),
-      head_data_(pass_.outputs().back().const_data_ptr<float>()),
-      linear_data_(linear_.const_data_ptr<float>()) {}
-
-void HoldingUpdate::Streams::Run() {
-  pass_.RunLayers(towers_, inputs_);
-  to_linear_.Run(linear_, inputs_, weights_, biases_);
-}
 
 HoldingUpdate::HoldingUpdate(const HoldingNetwork& network, std::vector<HoldingAgent> agents,
                              std::span<const float> towers, const UpdateOptions& options)
@@ -73,20 +46,13 @@ HoldingUpdate::HoldingUpdate(const HoldingNetwork& network, std::vector<HoldingA
       charges_(network.holdings()),
       forecasts_(at::zeros({std::ssize(agents_), 2})),
       parameters_(FirstParameters(network, agents_, towers)),
+      target_(parameters_.clone()),
       gradient_(at::zeros(parameters_.sizes())),
-      observations_(
-          at::zeros({std::ssize(agents_), options.batch_size * (options.bootstraps ? 3 : 1),
-                     network.tower.inputs})),
-      states_(observations_.narrow(1, 0, options.batch_size)),
-      online_(network, parameters_, observations_),
-      target_(network, parameters_.clone(),
-              observations_.slice(1, options.bootstraps ? options.batch_size : 0)),
-      backward_(network.tower, states_, online_.pass(), gradient_),
+      online_(network, parameters_, options.batch_size),
+      backward_(network.tower, online_.inputs(), online_.pass(), gradient_),
       optimizer_(gradient_, 1, options.max_gradient_norm, options.weight_decay),
       d_linear_(at::zeros({std::ssize(agents_), network.holdings(), options.batch_size})),
-      ones_(states_.new_ones({std::ssize(agents_), options.batch_size, 1})),
       d_weights_(WeightsOf(network.linear, gradient_)),
-      d_biases_(BiasesOf(network.linear, gradient_).mT()),
       learning_rate_(at::zeros({})) {
   for (const int rung : network.actions.choices()) {
     positions_.push_back(static_cast<float>(network.actions.PositionOf(rung)));
@@ -111,7 +77,7 @@ void HoldingUpdate::MeasureForecasts(size_t agent) {
     const HoldingSample& sample = samples_[agent * batch_ + i];
     float forecast = 0;
     for (int k = 0; k < holdings; ++k)
-      forecast += online_.Advantage(agent, i, k) / static_cast<float>(holdings);
+      forecast += online_.Outputs(agent, i)[1 + k] / static_cast<float>(holdings);
     sums[0] += sample.importance * forecast * sample.gross[holdings / 2];
     sums[1] += sample.importance * forecast * forecast;
   }
@@ -126,29 +92,29 @@ void HoldingUpdate::MeasureForecasts(size_t agent) {
 // for a trade. The rest of the future cancels, so a long horizon adds no noise:
 //
 //   target = gross reward + discount x clamp(D(s'), -cost, cost)
-//
-// As in double DQN, the online network chooses whether to trade, and the target network gives D.
 float HoldingUpdate::AdvantageTarget(size_t agent, size_t i, int holding) const {
-  const float gross = samples_[agent * batch_ + i].gross[holding];
+  const HoldingSample& sample = samples_[agent * batch_ + i];
+  const float gross = sample.gross[holding];
   if (!options_.bootstraps) return gross;
   const HoldingAgent& own = agents_[agent];
-  const float next = Charged(online_, agent, batch_ + i, holding);
+  const float next = Charged(sample.online.next, holding);
   const bool trades = std::abs(next) >= own.cost;
-  return gross + own.discount *
-                     (trades ? std::copysign(own.cost, next) : Charged(target_, agent, i, holding));
+  return gross + own.discount * (trades ? std::copysign(own.cost, next)
+                                        : Charged(sample.target.next, holding));
 }
 
 // The double-Q n-step error of the action that was taken:
 //
 //   Q_online(s, a) - (return + discount x Q_target(s_n, argmax_a Q_online(s_n, a)))
 float HoldingUpdate::ValueError(size_t agent, size_t i) const {
-  const Transition& t = samples_[agent * batch_ + i].transition;
+  const HoldingSample& sample = samples_[agent * batch_ + i];
+  const Transition& t = sample.transition;
   const ActionSpace& actions = network_.actions;
   // `choice` is a place among the positions.
-  const auto q = [&](const Streams& streams, size_t row, int held, int choice) {
-    float value = streams.Value(agent, row);
+  const auto q = [&](const float* outputs, int held, int choice) {
+    float value = outputs[0];
     for (int k = 0; k < choice; ++k) {
-      value += (positions_[k + 1] - positions_[k]) * Charged(streams, agent, row, k);
+      value += (positions_[k + 1] - positions_[k]) * Charged(outputs, k);
     }
     return value - agents_[agent].cost *
                        std::abs(positions_[choice] - static_cast<float>(actions.PositionOf(held)));
@@ -156,14 +122,14 @@ float HoldingUpdate::ValueError(size_t agent, size_t i) const {
   int best = 0;
   float best_q = -INFINITY;
   for (int choice = 0; choice < std::ssize(positions_); ++choice) {
-    const float value = q(online_, 2 * batch_ + i, t.next_position, choice);
+    const float value = q(sample.online.last, t.next_position, choice);
     if (value > best_q) std::tie(best, best_q) = std::pair(choice, value);
   }
   const int taken = network_.side == Side::kSwing
                         ? actions.TargetOf(Side::kSwing, t.action, t.position)
                         : t.action;
-  return q(online_, i, t.position, taken) -
-         (t.n_step_return + t.discount * q(target_, batch_ + i, t.next_position, best));
+  return q(online_.Outputs(agent, i), t.position, taken) -
+         (t.n_step_return + t.discount * q(sample.target.last, t.next_position, best));
 }
 
 // The derivatives of mean(importance x Huber(error)), for each stream. The value stream's error is
@@ -174,6 +140,8 @@ void HoldingUpdate::ComputeErrors(size_t agent) {
   const auto limit = static_cast<float>(options_.huber_delta);
   auto* d_head = DataOf<float>(backward_.d_head(), agent);
   auto* d_linear = DataOf<float>(d_linear_, agent);
+  float* d_biases = DataOf<float>(gradient_, agent) + network_.linear.bias_offset();
+  std::fill_n(d_biases, holdings, 0);
   for (int k = 0; k < holdings; ++k) charges_[k] = RiskAversion(agent) * network_.RiskOf(k);
   if (network_.actions.has_part_sizes()) MeasureForecasts(agent);
   for (size_t i = 0; i < batch_; ++i, d_head += 1 + holdings) {
@@ -182,16 +150,18 @@ void HoldingUpdate::ComputeErrors(size_t agent) {
     if (options_.bootstraps)
       d_head[0] = network_.tower_scale * kValueShare * slope(ValueError(agent, i));
     for (int holding = holdings; holding-- > 0;) {
-      const float error = online_.Advantage(agent, i, holding) - AdvantageTarget(agent, i, holding);
+      const float error =
+          online_.Outputs(agent, i)[1 + holding] - AdvantageTarget(agent, i, holding);
       errors_[agent * batch_ + i] = error;
       d_linear[holding * batch_ + i] = slope(error);
+      d_biases[holding] += slope(error);
       d_head[1 + holding] = network_.tower_scale * slope(error);
     }
   }
 }
 
 // A penalty on the norm of all of an input's weights drops that input as a whole (a group lasso).
-void HoldingUpdate::Penalize(size_t agent, float l1) {
+APEX_VECTORIZED void HoldingUpdate::Penalize(size_t agent, float l1) {
   const HoldingAgent& own = agents_[agent];
   const float* weights = DataOf<float>(parameters_, agent);
   auto* gradient = DataOf<float>(gradient_, agent);
@@ -217,8 +187,7 @@ void HoldingUpdate::Penalize(size_t agent, float l1) {
     for (int64_t row = layer.offset; row < layer.bias_offset(); row += layer.inputs) {
       const std::span values(weights + row, layer.inputs);
       const float per_weight =
-          (&layer == &layers_.back() ? head : tower) *
-          PerNorm(std::inner_product(values.begin(), values.end(), values.begin(), 0.0F));
+          (&layer == &layers_.back() ? head : tower) * PerNorm(SumOfSquares(values));
       for (int64_t i = 0; i < layer.inputs; ++i) gradient[row + i] += per_weight * values[i];
     }
   }
@@ -239,18 +208,19 @@ void HoldingUpdate::Penalize(size_t agent, float l1) {
 
 std::span<const float> HoldingUpdate::Step(float learning_rate, float l1) {
   online_.Run();
-  if (options_.bootstraps) target_.Run();
   for (size_t agent = 0; agent < agents_.size(); ++agent) ComputeErrors(agent);
   backward_.Run(online_.towers());
-  to_weights_.Run(d_weights_, d_linear_, states_);
-  to_biases_.Run(d_biases_, d_linear_, ones_);
+  to_weights_.Run(d_weights_, d_linear_, online_.inputs());
   for (size_t agent = 0; agent < agents_.size(); ++agent) Penalize(agent, l1);
   *learning_rate_.data_ptr<float>() = learning_rate;
   optimizer_.Step(0, parameters_, learning_rate_);
   return errors_;
 }
 
-void HoldingUpdate::MoveTarget(double tau) { target_.towers().parameters.lerp_(parameters_, tau); }
+void HoldingUpdate::MoveTarget(double tau) {
+  target_.lerp_(parameters_, tau);
+  ++target_moves_;
+}
 
 at::Tensor HoldingUpdate::Weights() const {
   at::Tensor weights = at::zeros({std::ssize(agents_), network_.PublishedShape().Size()});
@@ -264,14 +234,14 @@ at::Tensor HoldingUpdate::Weights() const {
 
 void HoldingUpdate::Clear(int agent) {
   parameters_.select(0, agent).zero_();
-  target_.towers().parameters.select(0, agent).zero_();
+  target_.select(0, agent).zero_();
   forecasts_.select(0, agent).zero_();
   optimizer_.Clear(agent);
 }
 
 std::vector<at::Tensor> HoldingUpdate::State() const {
   std::vector<at::Tensor> state = optimizer_.State(0);
-  state.insert(state.begin(), {parameters_, target_.towers().parameters});
+  state.insert(state.begin(), {parameters_, target_});
   if (network_.actions.has_part_sizes()) state.push_back(forecasts_);
   return state;
 }
@@ -284,8 +254,8 @@ UpdateVitals HoldingUpdate::Vitals() const {
     const double quadratic = std::min(size, options_.huber_delta);
     vitals.loss += samples_[i].importance * quadratic * (size - quadratic / 2) / count;
     vitals.td_error += size / count;
-    vitals.q_value +=
-        (online_.Value(i / batch_, i % batch_) + online_.Advantage(i / batch_, i % batch_)) / count;
+    const float* outputs = online_.Outputs(i / batch_, i % batch_);
+    vitals.q_value += (outputs[0] + outputs[1]) / count;
   }
   return vitals;
 }

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "learner/update/gradient_step.h"
+#include "learner/recipes/holding_streams.h"
 #include "learner/update/update.h"
 #include "model/holding_network.h"
 #include "rl/transition.h"
@@ -31,10 +31,20 @@ struct HoldingAgent {
   std::optional<float> risk_aversion = {};  // Without one, it follows the agent's forecasts.
 };
 
+// A network's outputs (see HoldingStreams) one bar after a transition's state, and n bars after it.
+struct LaterOutputs {
+  const float* next = nullptr;
+  const float* last = nullptr;
+};
+
 struct HoldingSample {
   Transition transition;
   float importance;
   std::span<const float> gross;  // See HoldingRewards.
+
+  // Needed only if the update bootstraps. As in double DQN, the online network chooses the later
+  // action, and the target network values it.
+  LaterOutputs online = {}, target = {};
 };
 
 class HoldingUpdate : public Update {
@@ -44,10 +54,14 @@ class HoldingUpdate : public Update {
   HoldingUpdate(const HoldingNetwork& network, std::vector<HoldingAgent> agents,
                 std::span<const float> towers, const UpdateOptions& options);
 
-  // Fill both before each step. The observations are [agents, rows, inputs]. Their rows are the
-  // batch's states and, if the update bootstraps, the states one bar later and then n bars later.
-  const at::Tensor& observations() const { return observations_; }
+  // Fill both before each step. The observations are [agents, batch, inputs].
+  const at::Tensor& observations() const { return online_.inputs(); }
   std::span<HoldingSample> samples() { return samples_; }
+
+  // Both are [agents, parameters].
+  const at::Tensor& parameters() const { return parameters_; }
+  const at::Tensor& target() const { return target_; }
+  int64_t target_moves() const { return target_moves_; }
 
   // Returns the advantage stream's TD errors, [agent][sample], valid until the next step.
   std::span<const float> Step(float learning_rate, float l1);
@@ -59,43 +73,11 @@ class HoldingUpdate : public Update {
   UpdateVitals Vitals() const override;
 
  private:
-  // One network's forward pass, online or target.
-  class Streams {
-   public:
-    Streams(const HoldingNetwork& network, const at::Tensor& parameters, const at::Tensor& inputs);
-
-    void Run();
-
-    float Value(size_t agent, size_t row) const { return scale_ * Head(agent, row)[0]; }
-    float Advantage(size_t agent, size_t row, int holding = 0) const {
-      return scale_ * Head(agent, row)[1 + holding] +
-             linear_data_[(agent * rows_ + row) * holdings_ + holding];
-    }
-
-    const TorchTowers& towers() const { return towers_; }
-    const ForwardPass<TorchBackend>& pass() const { return pass_; }
-
-   private:
-    const float* Head(size_t agent, size_t row) const {
-      return head_data_ + (agent * rows_ + row) * (1 + holdings_);
-    }
-
-    TorchBackend backend_{at::kCPU};
-    size_t rows_, holdings_;
-    float scale_;
-    TorchTowers towers_;
-    ForwardPass<TorchBackend> pass_;
-    at::Tensor inputs_, weights_, biases_, linear_;
-    TorchProduct to_linear_;
-    const float* head_data_;
-    const float* linear_data_;
-  };
-
   float RiskAversion(size_t agent) const;
   void MeasureForecasts(size_t agent);
   // D as the agent trades on it, after the charge for risk.
-  float Charged(const Streams& streams, size_t agent, size_t row, int holding) const {
-    return streams.Advantage(agent, row, holding) - charges_[holding];
+  float Charged(const float* outputs, int holding) const {
+    return outputs[1 + holding] - charges_[holding];
   }
   float AdvantageTarget(size_t agent, size_t i, int holding) const;
   float ValueError(size_t agent, size_t i) const;
@@ -112,14 +94,15 @@ class HoldingUpdate : public Update {
   std::vector<float> scratch_;
   std::vector<float> positions_;  // Of each choice.
   std::vector<float> charges_;    // For each move, of the agent whose errors are being computed.
-  at::Tensor
-      forecasts_;  // For each agent, the running means of forecast x reward and of forecast^2.
-  at::Tensor parameters_, gradient_, observations_, states_;
-  Streams online_, target_;
+  // For each agent, the running means of forecast x reward and of forecast^2.
+  at::Tensor forecasts_;
+  at::Tensor parameters_, target_, gradient_;
+  int64_t target_moves_ = 0;
+  HoldingStreams online_;
   BackwardPass backward_;
   Optimizer optimizer_;
-  at::Tensor d_linear_, ones_, d_weights_, d_biases_, learning_rate_;
-  TorchProduct to_weights_, to_biases_;
+  at::Tensor d_linear_, d_weights_, learning_rate_;
+  TorchProduct to_weights_;
 };
 
 }  // namespace apex

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "learner/recipes/holding_update.h"
+#include "learner/recipes/lookahead.h"
 #include "learner/update/gathering_feed.h"
 #include "rl/plan/holding_rewards.h"
 #include "rl/plan/recipes.h"
@@ -38,41 +38,62 @@ HoldingAgent AgentFor(const Plan& plan, const Agent& agent, float cost) {
 
 class RecipeFeed : public GatheringFeed {
  public:
-  RecipeFeed(const Plan& plan, const Group& group, Rewards rewards, HoldingUpdate& update)
+  RecipeFeed(const Plan& plan, const Group& group, const HoldingNetwork& network, Rewards rewards,
+             HoldingUpdate& update)
       : GatheringFeed(group.size(), plan.settings.train_batch_size),
         update_(update),
         rewards_(std::move(rewards)) {
-    for (const Agent& agent : group)
-      observers_.emplace_back(plan.features, plan.walks[agent.walk].scaling, 0);
+    for (const Agent& agent : group) {
+      const WalkData& walk = plan.walks[agent.walk];
+      markets_.push_back({{plan.features, walk.scaling, 0}, walk.StateRows()});
+    }
+    if (!network.sees_position()) return;
+    const Settings& settings = plan.settings;
+    const auto lookahead = [&](int period) {
+      return Lookahead(network, update.parameters(), markets_, settings.train_batch_size, period);
+    };
+    later_.emplace(lookahead(settings.train_round_updates),
+                   lookahead(settings.train_target_period));
   }
 
   void Step(int) override {
-    for (size_t agent = 0; agent < observers_.size(); ++agent) Gather(agent);
+    for (size_t agent = 0; agent < markets_.size(); ++agent) Gather(agent);
+    if (later_) LookAhead(*later_);
     FinishStep(update_.Step(rates().learning_rate, rates().l1).data());
   }
 
  private:
+  struct Later {
+    Lookahead online, target;
+    int64_t target_moves = -1;  // When the target was last adopted.
+  };
+
+  // The online network chooses later actions as it stood when the round began.
+  void LookAhead(Later& later) {
+    if (round_begins()) later.online.Adopt(update_.parameters());
+    if (std::exchange(later.target_moves, update_.target_moves()) != update_.target_moves())
+      later.target.Adopt(update_.target());
+    later.online.LookUp(update_.samples(), &HoldingSample::online);
+    later.target.LookUp(update_.samples(), &HoldingSample::target);
+  }
+
   void Gather(size_t agent) {
-    const Observer& observer = observers_[agent];
+    const Observer& observer = markets_[agent].observer;
     const auto [transitions, importance] = SamplesOf(agent);
     const size_t size = transitions.size();
     const size_t width = observer.size();
-    const bool bootstraps = std::cmp_greater(update_.observations().size(1), size);
     auto* states = DataOf<float>(update_.observations(), agent);
     for (size_t i = 0; i < size; ++i) {
       const Transition& t = transitions[i];
       observer.Observe(t.row, {}, states + i * width);
-      if (bootstraps) {
-        observer.Observe(t.row + 1, {}, states + (size + i) * width);
-        observer.Observe(t.next_row, {}, states + (2 * size + i) * width);
-      }
       update_.samples()[agent * size + i] = {t, importance[i], rewards_[agent]->Gross(t.row)};
     }
   }
 
   HoldingUpdate& update_;
   Rewards rewards_;
-  std::vector<Observer> observers_;
+  std::vector<AgentMarket> markets_;
+  std::optional<Later> later_;
 };
 
 }  // namespace
@@ -95,7 +116,7 @@ Learning LearnRecipes(const Plan& plan, const Group& group, const UpdateOptions&
                          Random(Purpose::kWeights, {settings.train_seed, agent.number}), towers);
   }
   auto update = std::make_unique<HoldingUpdate>(network, std::move(agents), towers, options);
-  auto feed = std::make_unique<RecipeFeed>(plan, group, std::move(rewards), *update);
+  auto feed = std::make_unique<RecipeFeed>(plan, group, network, std::move(rewards), *update);
   return {std::move(update), std::move(feed)};
 }
 

@@ -32,6 +32,7 @@ class GatheringFeed : public Feed {
             round_.importance.subspan(first, batch_size_)};
   }
 
+  bool round_begins() const { return done_ == 0; }
   Rates rates() const { return round_.rates[done_]; }
 
   // Keeps an update's TD errors, [agent][sample], and moves on to the next update.

@@ -31,13 +31,13 @@ class BackwardPass {
 
  private:
   struct Backward {
+    at::Tensor output;                         // Undefined for the head, which has no ReLU.
     at::Tensor input;                          // [agents, batch, in]
     at::Tensor d_output, d_output_transposed;  // [agents, batch, out], and [agents, out, batch].
     at::Tensor d_weights, d_biases;            // Views of the gradient.
-    TorchProduct to_weights, to_biases, to_input;
+    TorchProduct to_weights, to_input;
   };
 
-  at::Tensor ones_;
   std::vector<Backward> layers_;  // The head is last.
 };
 
@@ -60,7 +60,7 @@ class Optimizer {
  private:
   double max_norm_;
   double weight_decay_;
-  at::Tensor gradient_, norm_, clip_;
+  at::Tensor gradient_, norm_;
   std::vector<std::vector<at::Tensor>> states_;
 };
 

@@ -7,11 +7,6 @@ namespace {
 
 constexpr int kPositions = 2;  // Out and long.
 
-// A next state may lie just past a symbol span.
-Span NextRows(const WalkData& data) {
-  return {data.symbols.front().rows.begin, data.symbols.back().rows.end + 1};
-}
-
 }  // namespace
 
 bool TargetTable::Pays(const Plan& plan) {
@@ -25,14 +20,14 @@ bool TargetTable::Pays(const Plan& plan) {
   // At 24 bytes a row for each agent, this keeps the tables small.
   constexpr int64_t kMostStates = 1 << 18;
   return std::ranges::all_of(plan.walks, [&](const WalkData& data) {
-    return int64_t{kPositions} * NextRows(data).size() <= std::min(samples / 2, kMostStates);
+    return int64_t{kPositions} * data.StateRows().size() <= std::min(samples / 2, kMostStates);
   });
 }
 
 TargetTable::TargetTable(const Plan& plan, const Group& group, DqnUpdate& update)
     : update_(update), actions_(ActionSpace(plan.settings).ActionCount(group.front().side)) {
   for (const Agent& agent : group) {
-    const Span rows = NextRows(plan.walks[agent.walk]);
+    const Span rows = plan.walks[agent.walk].StateRows();
     parts_.push_back({plan.ObserverFor(agent), rows, {}});
   }
 }

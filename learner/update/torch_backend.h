@@ -24,6 +24,16 @@ class TorchProduct {
 #endif
 };
 
+// The two functions below make one pass over the numbers on the CPU. There, each of LibTorch's
+// calls costs more than its arithmetic does on tensors this small.
+
+// Takes the derivative by a layer's output, [agents, rows, units], back through its ReLU, unless
+// `output` is undefined. Its sums over the rows are the derivative by the biases.
+void ThroughReluAndBias(at::Tensor& d_output, const at::Tensor& output, at::Tensor& d_biases);
+
+// Writes the norm of each row of `gradient`, and scales the row down to `most` if it is larger.
+void ClipNorms(at::Tensor& gradient, double most, at::Tensor& norms);
+
 struct TorchBackend {
   using Tensor = at::Tensor;
   using Product = TorchProduct;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/vectorized.h"
 #include "market/trading/action_space.h"
 
 namespace apex {
@@ -47,7 +48,7 @@ std::vector<float> Observer::Raw(int row, AccountView account) const {
   return inputs;
 }
 
-void Observer::Observe(int row, AccountView account, float* inputs) const {
+APEX_VECTORIZED void Observer::Observe(int row, AccountView account, float* inputs) const {
   const float* offset = scaling_->offsets.data();
   const float* scale = scaling_->scales.data();
   for (const FeatureColumn& column : table_->columns) {

@@ -27,6 +27,9 @@ struct WalkData {
     return symbols.empty() ? 0 : symbols.back().rows_before + symbols.back().rows.size();
   }
 
+  // The rows from the first state to the last, which lies just past the last decision.
+  Span StateRows() const { return {symbols.front().rows.begin, symbols.back().rows.end + 1}; }
+
   // Whether one symbol span holds a decision at `row` and the state at `next_row`.
   bool Holds(int row, int next_row) const;
 };

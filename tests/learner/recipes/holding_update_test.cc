@@ -88,7 +88,7 @@ at::Tensor Loss(const HoldingNetwork& network, const HoldingAgent& agent, const 
   };
   at::Tensor loss = Penalty(network, agent, online);
   for (int i = 0; i < kBatch; ++i) {
-    const auto& [t, importance, gross] = samples[i];
+    const auto& [t, importance, gross, online_outputs, target_outputs] = samples[i];
     const at::Tensor wanted = at::tensor(std::vector(gross.begin(), gross.end()));
     if (network.sees_position()) {
       for (int move = 0; move < network.holdings(); ++move)
@@ -124,18 +124,33 @@ TEST(HoldingUpdate, AgreesWithAutograd) {
     const std::vector<at::Tensor> state = update.State();
     const at::Tensor online = state[0].uniform_(-0.7, 0.7).clone();
     const at::Tensor target = state[1].uniform_(-0.7, 0.7).clone();
-    update.observations().normal_();
+    // The rows are the batch's states, the states one bar later, and those n bars later.
+    const at::Tensor x = at::randn({2, int64_t{3} * kBatch, 4});
+    update.observations().copy_(x.narrow(1, 0, kBatch));
+    std::deque<at::Tensor> outputs;
+    const auto later = [&](const at::Tensor& parameters, int place) {
+      const auto [value, advantage] =
+          Streams(network, parameters[place / kBatch], x[place / kBatch]);
+      const at::Tensor& all = outputs.emplace_back(at::cat({value.unsqueeze(1), advantage}, 1));
+      return LaterOutputs{DataOf<float>(all, kBatch + place % kBatch),
+                          DataOf<float>(all, 2 * kBatch + place % kBatch)};
+    };
     std::deque<std::vector<float>> rewards;
-    for (HoldingSample& sample : update.samples()) {
+    for (int place = 0; HoldingSample& sample : update.samples()) {
       std::ranges::generate(rewards.emplace_back(network.holdings()), draw);
-      sample = {{0, 0, 0, 0, draw(), 0.8, pick(2), pick(2), pick(3)}, 1 + draw(), rewards.back()};
+      sample = {{0, 0, 0, 0, draw(), 0.8, pick(2), pick(2), pick(3)},
+                1 + draw(),
+                rewards.back(),
+                later(online, place),
+                later(target, place)};
+      ++place;
     }
     update.Step(0.01, kL1);
 
     for (size_t agent = 0; agent < agents.size(); ++agent) {
       const auto row = static_cast<int64_t>(agent);
       const at::Tensor parameters = online[row].clone().requires_grad_();
-      Loss(network, agents[agent], parameters, target[row], update.observations()[row],
+      Loss(network, agents[agent], parameters, target[row], x[row],
            update.samples().subspan(agent * kBatch, kBatch))
           .backward();
       const at::Tensor& expected = parameters.grad();
