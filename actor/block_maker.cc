@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/ensemble.h"
 #include "rl/risk.h"
 
 namespace apex {
@@ -18,8 +17,7 @@ BlockMaker::BlockMaker(const Plan& plan, const Group& like)
       held_rungs_(rules_.actions.HeldRungs()),
       lane_count_(plan.settings.actor_lanes),
       step_count_(plan.settings.actor_steps),
-      q_(ShapeOf(plan.settings, plan.features.Width(), like.front().side),
-         static_cast<int>(like.size()), lane_count_, QFunction::Inputs::kOwn),
+      values_(plan, like),
       steps_(like.size() * lane_count_ * (step_count_ + 1)) {
   experience_.transitions.resize(like.size() * lane_count_ * step_count_);
   experience_.td_errors.resize(experience_.transitions.size());
@@ -54,18 +52,16 @@ std::span<LaneStep> BlockMaker::StepsOf(int agent, int lane) {
 
 void BlockMaker::Observe(const Group& group, int step) {
   for (int agent = 0; agent < std::ssize(group); ++agent) {
-    const Observer observer = plan_.ObserverFor(group[agent]);
     for (int index = 0; index < lane_count_; ++index) {
       const Lane& lane = lanes_[agent * lane_count_ + index];
       LaneStep& state = StepsOf(agent, index)[step];
       state.row = lane.row;
-      const AccountView view = simulator_.View(lane.account.stance(), lane.row);
       state.rung = rules_.actions.RungOf(lane.account.position());
-      state.open_profit = view.open_profit;
-      observer.Observe(state.row, view, q_.input(agent, index));
+      state.open_profit = simulator_.View(lane.account.stance(), lane.row).open_profit;
+      values_.Visit(agent, index, state.row, state.rung, state.open_profit);
     }
   }
-  q_.Evaluate();
+  values_.Evaluate();
 }
 
 void BlockMaker::Act(const Group& group, int step, double epsilon) {
@@ -74,15 +70,16 @@ void BlockMaker::Act(const Group& group, int step, double epsilon) {
     for (int index = 0; index < lane_count_; ++index) {
       Lane& lane = lanes_[agent * lane_count_ + index];
       LaneStep& state = StepsOf(agent, index)[step];
-      state.action = q_.BestAction(agent, index);
-      state.best_q = q_.Q(agent, index, state.action);
+      const std::span<const float> q = values_.Of(agent, index);
+      state.action = static_cast<int>(std::ranges::max_element(q) - q.begin());
+      state.best_q = q[state.action];
       if (step == step_count_) continue;
 
       if (lane.random.Uniform() < epsilon) {
         state.action = lane.random.Below(rules_.actions.ActionCount(side));
         ++experience_.random_actions;
       }
-      state.action_q = q_.Q(agent, index, state.action);
+      state.action_q = q[state.action];
       const double target =
           rules_.actions.PositionOf(rules_.actions.TargetOf(side, state.action, state.rung));
       const Funds funds{.rebalances = rules_.RebalancesAfter(lane.row - lane.symbol->rows.begin)};

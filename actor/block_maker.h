@@ -6,9 +6,9 @@
 
 #include <vector>
 
+#include "actor/lane_values.h"
 #include "actor/n_step.h"
 #include "market/trading/simulator.h"
-#include "model/q_function.h"
 #include "rl/plan/plan.h"
 
 namespace apex {
@@ -25,8 +25,10 @@ class BlockMaker {
   // Works for any group with as many agents and actions as `like`. `plan` must outlive it.
   BlockMaker(const Plan& plan, const Group& like);
 
-  // [agent][parameter]; fill it before playing.
-  std::span<float> weights() { return q_.weights(); }
+  // Gives it the weights, [agent][parameter], for about `blocks` blocks of `group`.
+  void Load(const Group& group, std::span<const float> weights, int blocks) {
+    values_.Load(group, weights, int64_t{blocks} * lane_count_ * (step_count_ + 1));
+  }
 
   const Experience& Play(const Group& group, int64_t block, double epsilon);
 
@@ -50,7 +52,7 @@ class BlockMaker {
   std::vector<int> held_rungs_;
   int lane_count_;
   int step_count_;
-  QFunction q_;
+  LaneValues values_;
   std::vector<Lane> lanes_;      // [agent][lane]
   std::vector<LaneStep> steps_;  // [agent][lane][step], with one more state than steps
   Experience experience_;

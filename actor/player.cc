@@ -1,9 +1,8 @@
 #include "actor/player.h"
 
-#include <cstring>
-
 #include "common/log.h"
 #include "common/storage/packed.h"
+#include "model/ensemble.h"
 #include "rl/epsilon.h"
 
 namespace apex {
@@ -38,10 +37,10 @@ absl::Status Player::Play(const proto::BlockRequest& request,
   constexpr size_t kMostMakers = 256;  // A search has many plans, but only a few train at a time.
   if (makers_.size() == kMostMakers && !makers_.contains(key)) makers_.clear();
   BlockMaker& maker = makers_.try_emplace(key, plan, group).first->second;
-  if (request.weights().size() != maker.weights().size_bytes()) {
-    return absl::DataLossError("a block request's weights do not fit its group");
-  }
-  std::memcpy(maker.weights().data(), request.weights().data(), request.weights().size());
+  const NetworkShape shape = ShapeOf(plan.settings, plan.features.Width(), group.front().side);
+  ABSL_ASSIGN_OR_RETURN(const std::vector<float> weights,
+                        Unpack<float>(request.weights(), group.size() * shape.Size()));
+  maker.Load(group, weights, request.blocks_size());
 
   for (const int64_t number : request.blocks()) {
     const Experience& experience = maker.Play(group, number, epsilon_);

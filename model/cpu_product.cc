@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "model/thin_product.h"
 
 namespace apex {
 
@@ -122,6 +123,7 @@ CpuProduct::~CpuProduct() = default;
 
 void CpuProduct::Run(const Matrices& out, const Matrices& a, const Matrices& b,
                      const Matrices& bias) {
+  if (then_ == Then::kNothing && TryThinProduct(out, a, b, bias)) return;
   if (!kernel_) kernel_ = std::make_unique<Kernel>(out, a, b, bias, then_);
   kernel_->Run(out, a, b, bias);
 }

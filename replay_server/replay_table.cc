@@ -71,6 +71,8 @@ void ReplayTable::Sample(int batch_size, double beta, Random random, const Draw&
 
   const int64_t next_slot = next_id_ % capacity_;
   for (size_t i = 0; i < count; ++i) {
+    constexpr size_t kAhead = 32;
+    if (i + kAhead < count) __builtin_prefetch(&transitions_[slots_[i + kAhead]]);
     const int slot = slots_[i];
     draw.ids[i] = next_id_ - next_slot + slot - (slot >= next_slot ? capacity_ : 0);
     draw.transitions[i] = transitions_[slot];

@@ -17,9 +17,11 @@ SumTree::SumTree(int slots) {
 }
 
 // Both operations take a whole batch through one level at a time, so that cache misses overlap.
+constexpr size_t kAhead = 32;  // How many samples early a node is fetched.
 
 void SumTree::Set(std::span<const int> slots, std::span<const double> priorities) {
   for (size_t i = 0; i < slots.size(); ++i) {
+    if (i + kAhead < slots.size()) __builtin_prefetch(&levels_.front()[slots[i + kAhead] / kFan]);
     levels_.front()[slots[i] / kFan].children[slots[i] % kFan] = priorities[i];
   }
   int shift = 0;
@@ -42,6 +44,7 @@ void SumTree::Find(std::span<double> masses, std::span<int> slots) const {
   std::ranges::fill(slots, 0);
   for (const std::vector<Node>& level : std::views::reverse(levels_)) {
     for (size_t i = 0; i < masses.size(); ++i) {
+      if (i + kAhead < slots.size()) __builtin_prefetch(&level[slots[i + kAhead]]);
       const Node& node = level[slots[i]];
       std::array<double, kFan + 1> before{};
       for (int child = 0; child < kFan; ++child)

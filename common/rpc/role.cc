@@ -2,6 +2,7 @@
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -64,6 +65,9 @@ absl::StatusOr<Role> Role::Start(const std::string& name, const RoleOptions& opt
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int n) { _exit(128 + n); });
   }
   std::signal(SIGPIPE, SIG_IGN);
+  // A round's messages take megabytes, which would otherwise come fresh from the system each time.
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
 
   Role role;
   role.options_ = options;

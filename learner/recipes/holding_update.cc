@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "common/vectorized.h"
 
@@ -110,26 +109,35 @@ float HoldingUpdate::ValueError(size_t agent, size_t i) const {
   const HoldingSample& sample = samples_[agent * batch_ + i];
   const Transition& t = sample.transition;
   const ActionSpace& actions = network_.actions;
-  // `choice` is a place among the positions.
-  const auto q = [&](const float* outputs, int held, int choice) {
-    float value = outputs[0];
-    for (int k = 0; k < choice; ++k) {
-      value += (positions_[k + 1] - positions_[k]) * Charged(outputs, k);
-    }
-    return value - agents_[agent].cost *
-                       std::abs(positions_[choice] - static_cast<float>(actions.PositionOf(held)));
-  };
-  int best = 0;
+  const float cost = agents_[agent].cost;
+  const auto held = static_cast<float>(actions.PositionOf(t.position));
+  const auto later_held = static_cast<float>(actions.PositionOf(t.next_position));
+  const int taken =
+      actions.TargetOf(network_.side, t.action, t.position) - actions.choices().front();
+
+  // Each is a Q-value before costs, and climbs the ladder of positions from the lowest.
+  const float* outputs = online_.Outputs(agent, i);
+  float now = outputs[0];
+  float chooser = sample.online.last[0];
+  float valuer = sample.target.last[0];
+  float taken_q = 0;
   float best_q = -INFINITY;
+  float later_q = 0;
   for (int choice = 0; choice < std::ssize(positions_); ++choice) {
-    const float value = q(sample.online.last, t.next_position, choice);
-    if (value > best_q) std::tie(best, best_q) = std::pair(choice, value);
+    if (choice > 0) {
+      const float width = positions_[choice] - positions_[choice - 1];
+      now += width * Charged(outputs, choice - 1);
+      chooser += width * Charged(sample.online.last, choice - 1);
+      valuer += width * Charged(sample.target.last, choice - 1);
+    }
+    // Products take the place of branches here, which the processor could not predict.
+    taken_q +=
+        static_cast<float>(choice == taken) * (now - cost * std::abs(positions_[choice] - held));
+    const float paid = cost * std::abs(positions_[choice] - later_held);
+    later_q += static_cast<float>(chooser - paid > best_q) * (valuer - paid - later_q);
+    best_q = std::max(best_q, chooser - paid);
   }
-  const int taken = network_.side == Side::kSwing
-                        ? actions.TargetOf(Side::kSwing, t.action, t.position)
-                        : t.action;
-  return q(online_.Outputs(agent, i), t.position, taken) -
-         (t.n_step_return + t.discount * q(sample.target.last, t.next_position, best));
+  return taken_q - (t.n_step_return + t.discount * later_q);
 }
 
 // The derivatives of mean(importance x Huber(error)), for each stream. The value stream's error is
@@ -185,9 +193,9 @@ APEX_VECTORIZED void HoldingUpdate::Penalize(size_t agent, float l1) {
 
   for (const Layer& layer : std::span(layers_).subspan(1)) {
     for (int64_t row = layer.offset; row < layer.bias_offset(); row += layer.inputs) {
-      const std::span values(weights + row, layer.inputs);
+      const float* values = weights + row;
       const float per_weight =
-          (&layer == &layers_.back() ? head : tower) * PerNorm(SumOfSquares(values));
+          (&layer == &layers_.back() ? head : tower) * PerNorm(Dot(values, values, layer.inputs));
       for (int64_t i = 0; i < layer.inputs; ++i) gradient[row + i] += per_weight * values[i];
     }
   }

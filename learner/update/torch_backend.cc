@@ -26,6 +26,10 @@ Matrices MatricesOf(const at::Tensor& tensor) {
           {strides[0], strides[1], strides[2]}};
 }
 
+bool IsFloatsOnCpu(const at::Tensor& tensor) {
+  return tensor.is_cpu() && tensor.scalar_type() == at::kFloat;
+}
+
 APEX_VECTORIZED void MaskAndSum(float* __restrict values, const float* __restrict mask,
                                 float* __restrict sums, int64_t rows, int64_t columns) {
   std::fill_n(sums, columns, 0);
@@ -38,7 +42,7 @@ APEX_VECTORIZED void MaskAndSum(float* __restrict values, const float* __restric
 }
 
 APEX_VECTORIZED float Clip(std::span<float> values, float most) {
-  const float norm = std::sqrt(SumOfSquares(values));
+  const float norm = std::sqrt(Dot(values.data(), values.data(), values.size()));
   if (norm > most) std::ranges::for_each(values, [=](float& value) { value *= most / norm; });
   return norm;
 }
@@ -58,7 +62,7 @@ void TorchProduct::Run(at::Tensor& out, const at::Tensor& a, const at::Tensor& b
 }
 
 void ThroughReluAndBias(at::Tensor& d_output, const at::Tensor& output, at::Tensor& d_biases) {
-  if (!d_output.is_cpu()) {
+  if (!IsFloatsOnCpu(d_output)) {
     if (output.defined()) at::threshold_backward_out(d_output, d_output, output, 0);
     at::sum_out(d_biases, d_output, 1, true);
     return;
@@ -71,7 +75,7 @@ void ThroughReluAndBias(at::Tensor& d_output, const at::Tensor& output, at::Tens
 }
 
 void ClipNorms(at::Tensor& gradient, double most, at::Tensor& norms) {
-  if (!gradient.is_cpu()) {
+  if (!IsFloatsOnCpu(gradient)) {
     at::linalg_vector_norm_out(norms, gradient, 2, 1, true);
     gradient.div_(norms.div(most).clamp_min_(1));
     return;

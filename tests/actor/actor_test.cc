@@ -42,14 +42,15 @@ Plan SmallPlan(Strings assignments) {
   return PlanFor(Synthesize({.bars = 300}).bars, With(assignments));
 }
 
-Experience Play(const Plan& plan, const Group& group, const Ints& blocks, double epsilon) {
+Experience Play(const Plan& plan, const Group& group, const Ints& blocks, double epsilon,
+                int expected_blocks = 1) {
   std::vector<float> weights;
   for (const Agent& agent : group) {
     AppendInitialWeights(ShapeOf(plan.settings, plan.features.Width(), agent.side),
                          Random(Purpose::kWeights, {agent.number}), weights);
   }
   BlockMaker maker(plan, group);
-  std::ranges::copy(weights, maker.weights().begin());
+  maker.Load(group, weights, expected_blocks);
   Experience last;
   for (const int block : blocks) last = maker.Play(group, block, epsilon);
   return last;
@@ -62,6 +63,17 @@ TEST(Block, DependsOnItsNumberAndNotOnWhatCameBefore) {
   EXPECT_EQ(later.transitions, alone.transitions);
   EXPECT_EQ(later.td_errors, alone.td_errors);
   EXPECT_NE(Play(plan, plan.groups[0], {6}, 0.3).transitions, alone.transitions);
+}
+
+TEST(Block, IsTheSameWhenEveryStateIsComputedAhead) {
+  for (const char* assignment : {"market.style=swing", "market.style=intraday",
+                                 "market.positions=[-1,-0.5,0,1]", "market.positions=[0.5,1]"}) {
+    const Plan plan = PlanFor(Synthesize({.bars = 300}).bars, With({assignment}));
+    const Experience lane_by_lane = Play(plan, plan.groups[0], {5}, 0.3, 0);
+    const Experience ahead = Play(plan, plan.groups[0], {5}, 0.3, 1000);
+    EXPECT_EQ(ahead.transitions, lane_by_lane.transitions) << assignment;
+    EXPECT_EQ(ahead.td_errors, lane_by_lane.td_errors) << assignment;
+  }
 }
 
 TEST(Block, LanesAndAgentsSideBySideEqualSeparateRuns) {
