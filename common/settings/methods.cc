@@ -14,7 +14,6 @@ Settings PlainDefaults() {
   settings.train_weight_decay = 0.5;
   settings.train_l1 = 0.006;
   settings.train_final_l1_share = 0.15;
-  settings.train_target_period = 250;
   settings.train_round_updates = 32;
   settings.ensemble_seeds = 8;
   settings.ensemble_snapshots = Snapshots::kBest;

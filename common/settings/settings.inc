@@ -167,7 +167,7 @@ APEX_SETTING(train, huber_delta, double, 10, Range(1e-3, 1e9),
   "The loss is quadratic up to this TD error, in units of a bar's volatility, and linear beyond.")
 APEX_SETTING(train, max_gradient_norm, double, 40, Range(1e-9, 1e30),
   "Each agent's gradient is scaled down to this norm.")
-APEX_SETTING(train, target_period, int, 100, Range(1, 1e9),
+APEX_SETTING(train, target_period, int, 250, Range(1, 1e9),
   "Updates between changes of the target network.")
 APEX_SETTING(train, target_tau, double, 1, Range(1e-9, 1),
   "The share of the way that the target then moves. 1 copies; soft updates use a small share and a period of 1.")
