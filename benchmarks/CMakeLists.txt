@@ -7,4 +7,7 @@ target_link_libraries(parts PRIVATE apex_actor apex_replay benchmark::benchmark_
 add_executable(update EXCLUDE_FROM_ALL update/main.cc)
 target_link_libraries(update PRIVATE apex_learner)
 
-add_custom_target(benchmarks DEPENDS parts update)
+add_executable(stand_ins EXCLUDE_FROM_ALL stand_ins.cc)
+target_link_libraries(stand_ins PRIVATE apex_learner)
+
+add_custom_target(benchmarks DEPENDS parts update stand_ins)

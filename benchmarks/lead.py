@@ -1,61 +1,44 @@
-"""Measures what the lead spends on groups that another learner trains; see docs/scaling.md."""
+"""Measures how many learners one lead keeps busy, with stand-ins for them; see docs/scaling.md."""
 
 import os
-import re
 import subprocess
 import tempfile
-import time
-import urllib.request
 from pathlib import Path
 
-from product import APEX, apex
+from product import APEX, ROOT, apex
 
-METRICS = "127.0.0.1:29464"
+STAND_INS = ROOT / "build" / "benchmarks" / "stand_ins"
+TRIES = ["features.window=[5,10,15,20,25]", f"train.l1={[n / 2000 for n in range(200)]}"]
+JOBS = {
+    "A search of 1,000 tries": ["search.tries=1000", f"search.over={TRIES}"],
+    "28 walks of 480 agents": ["ensemble.seeds=480", "walk.mode=rolling"],
+}
 
 
-def lead_cost(folder: Path, settings: list[str], checkpoint_every: float) -> tuple[float, ...]:
-    """The lead's CPU seconds, and the number and bytes of the files that it wrote."""
-
-    def start(program: str, *arguments: object) -> subprocess.Popen[bytes]:
-        command = [str(APEX.with_name(program)), *map(str, arguments)]
-        return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-
-    lead_at, learner_at, replay_at, nowhere = (f"unix:{folder}/{name}" for name in "abcd")
-    run = Path(tempfile.mkdtemp(dir=folder)) / "run"
-    options = [f"--set={each}" for each in ["train.group_size=6", "train.actors=1", *settings]]
+def measure(folder: Path, settings: list[str], learners: int, cores: int) -> str:
+    lead_at, run = f"unix:{folder}/lead", Path(tempfile.mkdtemp(dir=folder)) / "run"
+    options = [f"--set={each}" for each in ["train.group_size=6", *settings]]
     # With no replay server of its own, the lead takes no group.
-    options += ["--listen", lead_at, "--replay", nowhere, "--patience=3600", "--linger=1"]
-    options += [f"--checkpoint-every={checkpoint_every}", "--metrics", METRICS]
-    lead = start("apex-learner", folder / "prices.csv", "--out", run, *options)
-    others = [
-        start("apex-learner", "--join", lead_at, "--listen", learner_at, "--replay", replay_at),
-        start("apex-replay", "--listen", replay_at),
-        start("apex-actor", "--learner", learner_at),
-    ]
-    while not (run / "summary.json").exists() and lead.poll() is None:
-        time.sleep(0.02)
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    page = direct.open(f"http://{METRICS}/metrics").read().decode()
-    usage = os.wait4(lead.pid, 0)[2]
-    for process in others:
-        process.wait()
-    totals = dict(re.findall(r"^apex_learner_(checkpoint\w+) (\S+)", page, re.MULTILINE))
-    counts = (float(totals[name]) for name in ("checkpoints_total", "checkpoint_bytes_total"))
-    return usage.ru_utime + usage.ru_stime, *counts
+    options += ["--listen", lead_at, "--replay", f"unix:{folder}/nowhere", "--patience=3600"]
+    command = [APEX.with_name("apex-learner"), folder / "prices.csv", "--out", run, *options]
+    with (folder / "log").open("w") as log:
+        lead = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
+    printed = subprocess.check_output([str(STAND_INS), lead_at, str(learners), str(cores)])
+    _, status, usage = os.wait4(lead.pid, 0)
+    if status != 0:
+        raise RuntimeError((folder / "log").read_text()[-1000:])
+    busy, whole = map(float, printed.split())
+    return f"{whole:9.1f}{busy / whole:7.0%}{usage.ru_utime + usage.ru_stime:12.1f}"
 
 
 def main() -> None:
+    print(f"{'':<26}{'Learners':>9}{'Cores':>6}{'Seconds':>9}{'Busy':>7}{'Lead CPU s':>12}")
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        apex("synth", "--bars", 5000, "--out", folder / "prices.csv")
-        few, many = (
-            lead_cost(folder, ["train.updates=20", f"ensemble.seeds={6 * groups}"], 1000)
-            for groups in (1, 101)
-        )
-        print(f"A group: {(many[0] - few[0]) * 10:.1f} ms, {(many[2] - few[2]) / 1e5:.0f} kB")
-        full = ["train.updates=6000", "ensemble.seeds=6", "replay.warm_up=262144"]
-        none, saved = (lead_cost(folder, full, every) for every in (1000, 0.25))
-        print(f"Checkpoints: {(saved[0] - none[0]) / (saved[2] - none[2]) * 1e9:.1f} ms a MB")
+        apex("synth", "--bars", 5000, "--out", Path(name) / "prices.csv")
+        for job, settings in JOBS.items():
+            for learners, cores in ((100, 1), (100, 8)):
+                figures = measure(Path(name), settings, learners, cores)
+                print(f"{job:<26}{learners:9}{cores:6}{figures}", flush=True)
 
 
 if __name__ == "__main__":
