@@ -9,6 +9,7 @@
 #include "proto/parameters.grpc.pb.h"
 #include "proto/replay.grpc.pb.h"
 #include "rl/plan/plan_message.h"
+#include "rl/plan/workload_stream.h"
 
 namespace apex {
 namespace {
@@ -50,10 +51,13 @@ class Actor {
   // slot's next holder gets those requests again.
   absl::Status Work(Assignments& assignments, std::stop_source broken,
                     proto::Assignment& assignment) {
-    proto::Lease& lease = *assignment.mutable_lease();
-    ABSL_ASSIGN_OR_RETURN(
-        const Workload workload,
-        FromProto(std::make_shared<const proto::Workload>(std::move(*lease.mutable_workload()))));
+    proto::Lease lease = std::move(*assignment.mutable_lease());
+    const auto receive = [&] {
+      return assignments.Read(&assignment) ? std::string_view(assignment.piece()) : "";
+    };
+    ABSL_ASSIGN_OR_RETURN(const auto message,
+                          ReceivePieces(std::move(*lease.mutable_outline()), receive));
+    ABSL_ASSIGN_OR_RETURN(const Workload workload, FromProto(message));
     if (lease.slot() < 0 || lease.slot() >= workload.settings().train_actors) {
       return absl::DataLossError("the lease is for a slot that the plan lacks");
     }

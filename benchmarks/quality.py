@@ -20,7 +20,9 @@ def made_up(task: Task, seed: int, arguments: argparse.Namespace, folder: Path) 
     rules = "market.positions=[-1,0,1]" if shorts else f"market.style={arguments.style}"
     targets, seconds = agent_positions(task, market, [rules, *arguments.set], folder)
     peers = {} if arguments.no_peers else peer_positions(task, market, intraday)
-    positions = {"apex": targets} | {name: 2 * own - 1 if shorts else own for name, own in peers.items()}
+    positions = {"apex": targets} | {
+        name: 2 * own - 1 if shorts else own for name, own in peers.items()
+    }
     scores = {name: score(task, market, held, intraday, shorts) for name, held in positions.items()}
     return scores | {"seconds": seconds}
 
@@ -54,7 +56,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", nargs="+", default=[*TASKS, "real"], choices=[*TASKS, "real"])
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3, 4, 5])
-    parser.add_argument("--style", default="swing", choices=["swing", "intraday", "shorts", "sizes"])
+    parser.add_argument(
+        "--style", default="swing", choices=["swing", "intraday", "shorts", "sizes"]
+    )
     parser.add_argument("--set", action="append", default=[], metavar="SECTION.KEY=VALUE")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--sp500", type=Path, help="daily ^GSPC from Yahoo, for the real task")

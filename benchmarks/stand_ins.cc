@@ -8,6 +8,7 @@
 
 #include "common/program.h"
 #include "common/rpc/role.h"
+#include "learner/service/remote_learner.h"
 #include "learner/update/group_result.h"
 #include "model/ensemble.h"
 #include "proto/coordinator.grpc.pb.h"
@@ -66,12 +67,8 @@ absl::Status Run(const Options& options) {
   for (auto& channel : channels) {
     ABSL_ASSIGN_OR_RETURN(channel, role.Connect(options.lead, "lead learner", {}));
   }
-  Call call;
-  proto::Welcome welcome;
-  ABSL_RETURN_IF_ERROR(FromGrpc(proto::Coordinator::NewStub(channels[0])->Join(&call, {}, &welcome),
-                                "lead learner"));
-  ABSL_ASSIGN_OR_RETURN(const Workload workload,
-                        FromProto(std::make_shared<const proto::Workload>(welcome.workload())));
+  ABSL_ASSIGN_OR_RETURN(const Admission admission, AskToJoin(channels[0]));
+  ABSL_ASSIGN_OR_RETURN(const Workload workload, FromProto(admission.workload));
 
   const absl::Time start = absl::Now();
   const int cores = options.learners * options.cores;
@@ -79,8 +76,8 @@ absl::Status Run(const Options& options) {
   std::vector<std::jthread> threads(cores);
   for (int core = 0; core < cores; ++core) {
     threads[core] = std::jthread([&, core] {
-      busy += absl::ToDoubleSeconds(Work(channels[core / options.cores], workload, welcome.run(),
-                                         options.samples_per_second));
+      busy += absl::ToDoubleSeconds(Work(channels[core / options.cores], workload,
+                                         admission.welcome.run(), options.samples_per_second));
     });
   }
   threads.clear();

@@ -1,5 +1,7 @@
 #include "experiment/training/training.h"
 
+#include <malloc.h>
+
 #include "common/log.h"
 #include "common/storage/files.h"
 #include "common/storage/run_layout.h"
@@ -89,6 +91,7 @@ class TrainingRun {
       ABSL_RETURN_IF_ERROR(folder_.Note(server_.restarts().Take(), absl::ZeroDuration()));
     }
     Announce(experiment);
+    malloc_trim(0);  // Gives back what reading the prices needed.
     const auto queue = std::make_shared<GroupQueue>(experiment.workload, folder_.store(),
                                                     ExpectedSamples(experiment));
     WalkTrainer trainer(experiment, *queue, earlier.value("scores", Doubles()), [&] {

@@ -4,6 +4,7 @@
 #include "common/log.h"
 #include "common/rpc/rpc.h"
 #include "common/text.h"
+#include "rl/plan/workload_stream.h"
 
 namespace apex {
 
@@ -32,18 +33,26 @@ absl::StatusOr<CoordinatorService::Run> CoordinatorService::AwaitRun(
 }
 
 grpc::Status CoordinatorService::Join(grpc::ServerContext* context, const proto::JoinRequest*,
-                                      proto::Welcome* welcome) {
+                                      grpc::ServerWriter<proto::Welcome>* writer) {
   if (const absl::Status status = CheckCaller(*context); !status.ok()) return ToGrpc(status);
   std::optional<proto::Ending> ending;
   const absl::StatusOr<Run> run = AwaitRun(*context, ending);
   if (!run.ok()) return ToGrpc(run.status());
+  proto::Welcome welcome;
   if (ending) {
-    *welcome->mutable_ending() = *ending;
-  } else {
-    welcome->set_run(run->id);
-    *welcome->mutable_workload() = *run->workload;
+    *welcome.mutable_ending() = *ending;
+    writer->Write(welcome);
+    return grpc::Status::OK;
   }
-  return grpc::Status::OK;
+  welcome.set_run(run->id);
+  *welcome.mutable_outline() = OutlineOf(*run->workload);
+  const auto send = [&](std::string_view piece) {
+    proto::Welcome part;
+    part.set_piece(piece);
+    return writer->Write(part);
+  };
+  return writer->Write(welcome) && SendPieces(*run->workload, send) ? grpc::Status::OK
+                                                                    : grpc::Status::CANCELLED;
 }
 
 absl::Status CoordinatorService::Employ(const grpc::ServerContext& context, Stream& stream) {

@@ -20,7 +20,7 @@ class CoordinatorService : public proto::Coordinator::Service {
   };
 
   grpc::Status Join(grpc::ServerContext* context, const proto::JoinRequest* request,
-                    proto::Welcome* welcome) override;
+                    grpc::ServerWriter<proto::Welcome>* writer) override;
   grpc::Status Train(grpc::ServerContext* context,
                      grpc::ServerReaderWriter<proto::Task, proto::Report>* stream) override;
 

@@ -3,6 +3,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "common/log.h"
 #include "common/rpc/rpc.h"
+#include "rl/plan/workload_stream.h"
 
 namespace apex {
 
@@ -40,8 +41,13 @@ void ParameterService::Employ(const grpc::ServerContext& context, Stream& stream
   proto::Lease& lease = *assignment.mutable_lease();
   lease.set_slot(slot);
   lease.set_replay_address(replay_address_);
-  *lease.mutable_workload() = *workload;
-  while (stream.Write(assignment)) {
+  *lease.mutable_outline() = OutlineOf(*workload);
+  if (!stream.Write(assignment)) return;
+  const auto send = [&](std::string_view piece) {
+    assignment.set_piece(piece);
+    return stream.Write(assignment);
+  };
+  for (bool open = SendPieces(*workload, send); open; open = stream.Write(assignment)) {
     BlockRequest request;
     {
       const absl::MutexLock lock(mutex_);

@@ -5,18 +5,17 @@
 #include "learner/update/group_trainer.h"
 #include "proto/coordinator.grpc.pb.h"
 #include "rl/plan/plan_message.h"
+#include "rl/plan/workload_stream.h"
 
 namespace apex {
 namespace {
 
-absl::StatusOr<proto::Welcome> AskToJoin(const CoordinatorDialer& dial_coordinator) {
+absl::StatusOr<Admission> KeepAsking(const CoordinatorDialer& dial_coordinator) {
   for (Retries retries;;) {
     ABSL_ASSIGN_OR_RETURN(const auto lead, dial_coordinator({}));
-    Call call;
-    proto::Welcome welcome;
-    const grpc::Status status = proto::Coordinator::NewStub(lead)->Join(&call, {}, &welcome);
-    if (status.ok()) return welcome;
-    ABSL_RETURN_IF_ERROR(retries.After(FromGrpc(status, "lead learner")));
+    absl::StatusOr<Admission> admission = AskToJoin(lead);
+    if (admission.ok()) return admission;
+    ABSL_RETURN_IF_ERROR(retries.After(admission.status()));
   }
 }
 
@@ -24,10 +23,9 @@ absl::Status Join(LearnerServer& server, const std::string& coordinator_address)
   const CoordinatorDialer dial_coordinator = [&](const std::stop_token& stop) {
     return server.role().Connect(coordinator_address, "lead learner", stop);
   };
-  ABSL_ASSIGN_OR_RETURN(proto::Welcome welcome, AskToJoin(dial_coordinator));
+  ABSL_ASSIGN_OR_RETURN(const Admission admission, KeepAsking(dial_coordinator));
+  const auto& [welcome, message] = admission;
   if (welcome.has_ending()) return StatusOf(welcome.ending());
-  const auto message =
-      std::make_shared<const proto::Workload>(std::move(*welcome.mutable_workload()));
   ABSL_ASSIGN_OR_RETURN(const Workload workload, FromProto(message));
   ABSL_RETURN_IF_ERROR(CheckDevice(workload.settings().train_device));
   Log(absl::StrCat("joined a run of ", workload.groups(), " groups"));
@@ -37,6 +35,20 @@ absl::Status Join(LearnerServer& server, const std::string& coordinator_address)
 }
 
 }  // namespace
+
+absl::StatusOr<Admission> AskToJoin(const std::shared_ptr<grpc::Channel>& lead) {
+  constexpr const char* kLead = "lead learner";
+  Call call;
+  const auto stream = proto::Coordinator::NewStub(lead)->Join(&call, {});
+  Admission admission;
+  if (!stream->Read(&admission.welcome)) return BrokenOff(stream->Finish(), kLead);
+  proto::Welcome part;
+  ABSL_ASSIGN_OR_RETURN(admission.workload,
+                        ReceivePieces(std::move(*admission.welcome.mutable_outline()), [&] {
+                          return stream->Read(&part) ? std::string_view(part.piece()) : "";
+                        }));
+  return admission;
+}
 
 absl::Status RunRemoteLearner(const LearnerOptions& options,
                               const std::string& coordinator_address) {

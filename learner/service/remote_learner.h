@@ -4,8 +4,17 @@
 #include <string>
 
 #include "learner/service/learner_server.h"
+#include "proto/coordinator.pb.h"
 
 namespace apex {
+
+struct Admission {
+  proto::Welcome welcome;
+  std::shared_ptr<const proto::Workload> workload;
+};
+
+// Asks the lead once for its run.
+absl::StatusOr<Admission> AskToJoin(const std::shared_ptr<grpc::Channel>& lead);
 
 // Returns how the run ended.
 absl::Status RunRemoteLearner(const LearnerOptions& options,

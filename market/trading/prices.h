@@ -11,7 +11,7 @@ struct Prices {
   using Column = SharedArray<double>;
 
   Column close;
-  Column adjustment;
+  Column adjustment;  // It may be empty where it is 1 throughout.
   // Where an order that fills on this row does so. In intraday style, 0 is a day with no open.
   Column entry;
 
@@ -24,6 +24,8 @@ struct Prices {
   Column half_spread = {};  // What one unit pays on top of the quoted price.
   Column years = {};        // Since the row before.
   Column funding = {};      // The share of its value that a long pays for this bar.
+
+  double AdjustmentAt(int row) const { return adjustment.empty() ? 1 : adjustment[row]; }
 };
 
 inline constexpr std::array kPriceColumns = {

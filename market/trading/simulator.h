@@ -63,7 +63,7 @@ class Simulator {
  private:
   Price PriceAt(double quoted, int row) const {
     const bool pays = rules_->pays_spread && !prices_->half_spread.empty();
-    return {quoted, prices_->adjustment[row], pays ? prices_->half_spread[row] : 0};
+    return {quoted, prices_->AdjustmentAt(row), pays ? prices_->half_spread[row] : 0};
   }
 
   const Prices* prices_;

@@ -26,6 +26,8 @@ MarketTable Join(const std::vector<Head>& heads) {
     values.shrink_to_fit();
     table.prices.*column = std::move(values);
   }
+  if (std::ranges::all_of(table.prices.adjustment, [](double each) { return each == 1; }))
+    table.prices.adjustment = {};
   if (!heads.empty()) table.features.columns = heads.front().market.features.columns;
   for (size_t i = 0; i < table.features.columns.size(); ++i) {
     std::vector<float> values;

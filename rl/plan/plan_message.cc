@@ -23,9 +23,9 @@ bool TableIsWhole(const Plan& plan) {
   const auto whole_or_absent = [&](auto column) {
     return (prices.*column).empty() || (prices.*column).size() == rows;
   };
-  return std::ranges::all_of(kPriceColumns, whole_or_absent) && prices.adjustment.size() == rows &&
-         prices.entry.size() == rows && prices.long_exit.size() == exits &&
-         prices.short_exit.size() == exits && !plan.features.columns.empty() &&
+  return std::ranges::all_of(kPriceColumns, whole_or_absent) && prices.entry.size() == rows &&
+         prices.long_exit.size() == exits && prices.short_exit.size() == exits &&
+         !plan.features.columns.empty() &&
          std::ranges::all_of(plan.features.columns, [&](const FeatureColumn& column) {
            return column.length >= 1 && column.length <= kLongestWindow && column.horizon >= 1 &&
                   (column.newest.empty() || column.newest.size() == rows) &&

@@ -60,13 +60,13 @@ Scaling FitScaling(const MarketTable& table, const std::vector<Span>& train) {
   }
 
   constexpr double kTypicalProfit = 5;  // In one bar's volatilities.
-  const Prices::Column& close = table.prices.close;
-  const Prices::Column& adjustment = table.prices.adjustment;
+  const auto adjusted = [&](int row) {
+    return table.prices.close[row] * table.prices.AdjustmentAt(row);
+  };
   Moments returns;
   for (const Span span : train) {
-    returns.Add({span.begin + 1, span.end}, [&](int row) {
-      return std::log(close[row] * adjustment[row] / (close[row - 1] * adjustment[row - 1]));
-    });
+    returns.Add({span.begin + 1, span.end},
+                [&](int row) { return std::log(adjusted(row) / adjusted(row - 1)); });
   }
   add(0, kTypicalProfit * returns.RootMeanSquare());
   return scaling;

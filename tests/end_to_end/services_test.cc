@@ -180,7 +180,7 @@ TEST_F(Services, TheLeadRefusesUnsoundReportsAndOffersTheGroupAgain) {
   const auto stub = proto::Coordinator::NewStub(Reach("lead"));
   Call join;
   proto::Welcome welcome;
-  ASSERT_TRUE(stub->Join(&join, {}, &welcome).ok());
+  ASSERT_TRUE(stub->Join(&join, {})->Read(&welcome));
   const auto attempt = [&](uint64_t run, auto fill) {
     Call call;
     const auto stream = stub->Train(&call);

@@ -41,7 +41,9 @@ def test_a_walk_forward_report_in_the_dark_on_a_phone(apex, train, tmp_path):
     assert (seen["background"], seen["chart_background"]) == ("rgb(17, 21, 27)", "#1b212a")
 
     assert prices.name in seen["header"]
-    returns = [f"{summary['test'][key]['total_return']:+,.1%}" for key in ("strategy", "buy_and_hold")]
+    returns = [
+        f"{summary['test'][key]['total_return']:+,.1%}" for key in ("strategy", "buy_and_hold")
+    ]
     assert all(each in seen["header"] for each in returns)
     assert [row[1] for row in seen["used"]] == [returns[0]] * 2  # The cost, and the rule.
     assert "No agent diverged, and no process was restarted" in seen["text"]
@@ -88,7 +90,9 @@ def test_sixty_years_zoom_together_to_each_days_own_values(apex, tmp_path):
 def test_each_of_500_symbols_has_its_chart_and_a_return_finds_it(apex, save, tmp_path):
     walks = 100 * numpy.exp(numpy.random.default_rng(1).normal(0, 0.01, (100, 500)).cumsum(axis=0))
     names = [*(f"S{i:03}" for i in range(499)), "Z</option></select><img src=x>"]
-    closes = pandas.DataFrame(walks, pandas.bdate_range("2020-01-01", periods=100, name="Date"), names)
+    closes = pandas.DataFrame(
+        walks, pandas.bdate_range("2020-01-01", periods=100, name="Date"), names
+    )
     prices = save(closes.stack().rename_axis(["Date", "Symbol"]).rename("Close"))
     apex("backtest", prices, "--policy=buy_and_hold", "--out", tmp_path / "run")
     script = """one("#symbol").selectedIndex = 499;

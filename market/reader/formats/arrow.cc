@@ -137,8 +137,9 @@ auto SourceOf(std::string_view bytes) {
 }  // namespace
 
 absl::StatusOr<Sheet> ReadParquet(std::string_view bytes) {
+  // Arrow's own allocator would keep this memory for the rest of the run.
   ABSL_ASSIGN_OR_RETURN(const auto reader, FromArrow(parquet::arrow::OpenFile(
-                                               SourceOf(bytes), arrow::default_memory_pool())));
+                                               SourceOf(bytes), arrow::system_memory_pool())));
   const auto metadata = reader->parquet_reader()->metadata();
   ABSL_RETURN_IF_ERROR(CheckSize(metadata->num_rows(), metadata->num_columns()));
   reader->set_use_threads(true);
