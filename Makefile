@@ -8,7 +8,7 @@ JOBS ?= $(shell nproc)
 export PATH := $(ENV)/bin:$(PATH)
 
 .PHONY: all install demo demo-edge test test-deploy chaos soak lint format quality calibration bench bench-parts \
-  bench-width sanitize races clean
+  bench-width bench-lead sanitize races clean
 
 all: build/build.ninja
 	cmake --build build --parallel $(JOBS) --target programs
@@ -54,6 +54,10 @@ bench-parts: all
 
 bench-width: all .env-checks/installed
 	$(PYTHON) benchmarks/width.py
+
+bench-lead: all .env-checks/installed
+	cmake --build build --parallel $(JOBS) --target stand_ins
+	$(PYTHON) benchmarks/lead.py
 
 test-deploy: all .env-checks/installed
 	deploy/test/run

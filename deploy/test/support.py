@@ -6,12 +6,14 @@ import secrets
 import shutil
 import subprocess
 import time
+import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("APEX_BUILD", ROOT / "build"))
 DEMO_PRICES = BUILD / "assets" / "sp500.csv.gz"
+SEARCH = ROOT / "examples" / "search.toml"
 GIVEN_IMAGE = os.environ.get("APEX_IMAGE")
 WITH_GRAFANA = os.environ.get("GRAFANA_IMAGE") != "none"
 
@@ -72,6 +74,11 @@ def train_in_image(*options: str, prices: Path = DEMO_PRICES) -> str:
     inside = f"/prices/{prices.name}"
     container = ["--rm", "--network=none", f"--volume={prices}:{inside}:ro", image()]
     return run("docker", "run", *container, "sh", "-c", train, "sh", inside, *options).split()[0]
+
+
+def search_options() -> list[str]:
+    """The example search, as options of `apex train`."""
+    return [f"--set=search.over={tomllib.loads(SEARCH.read_text())['search']['over']}"]
 
 
 def digest(file: Path) -> str:

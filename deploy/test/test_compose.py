@@ -14,11 +14,13 @@ from support import (
     DEMO_PRICES,
     GIVEN_IMAGE,
     ROOT,
+    SEARCH,
     WITH_GRAFANA,
     copy_checkout,
     digest,
     image,
     run,
+    search_options,
     train_in_image,
     unique_name,
     wait_until,
@@ -168,6 +170,13 @@ def test_bad_settings_end_every_role_and_good_ones_then_train(project: Project) 
     same = ["--seed=7", "--set=train.updates=300", "--set=train.actors=2"]
     assert project.model() == train_in_image(*same, prices=prices)
     assert prices.name in (project.run_folder / "report.html").read_text()
+
+
+def test_the_example_search(project: Project) -> None:
+    project.up(*ROLES, APEX_CONFIG=str(SEARCH.relative_to(ROOT)))
+    assert project.exit_codes() == {0}
+    assert len(project.summary()["search"]["tries"]) == 60
+    assert project.model() == train_in_image(*search_options())
 
 
 def test_monitoring(project: Project) -> None:

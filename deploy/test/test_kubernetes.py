@@ -8,7 +8,18 @@ from typing import Any
 
 import pytest
 from monitoring import METRICS_URL, Prometheus, progress
-from support import DEMO_PRICES, ROOT, WITH_GRAFANA, digest, image, run, unique_name, wait_until
+from support import (
+    DEMO_PRICES,
+    ROOT,
+    SEARCH,
+    WITH_GRAFANA,
+    digest,
+    image,
+    run,
+    search_options,
+    unique_name,
+    wait_until,
+)
 
 ROLE = "app.kubernetes.io/component"
 
@@ -56,6 +67,12 @@ class Cluster:
 
     def close_volume(self) -> None:
         self.kubectl("delete", "pod", "apex-files")
+
+    def node_of_volume(self) -> str:
+        self.open_volume()
+        node = self.kubectl("get", "pod", "apex-files", "--output=jsonpath={.spec.nodeName}")
+        self.close_volume()
+        return node
 
     def wait_for_progress(self, least: float) -> None:
         def reached() -> bool:
@@ -187,15 +204,12 @@ def test_deleted_pods_are_replaced_and_the_model_is_the_same(cluster: Cluster) -
     assert json.loads((results / "summary.json").read_text())["training"]["restarts"] > 0
 
 
-def test_a_further_learner_on_another_node(cluster: Cluster) -> None:
+def test_a_search_uses_a_further_learner_on_another_node(cluster: Cluster) -> None:
     if sum(not node["spec"].get("taints") for node in cluster.items("nodes")) < 2:
         pytest.skip("the cluster has one node")
     prices, out = "/data/mine.csv.gz", "/data/scale-out"
-    settings = "[train]\nupdates = 15000\n[ensemble]\nseeds = 24\n"
-    cluster.configure(settings, PRICES=prices, OUT=out, ACTORS="4")
-    cluster.open_volume()
-    node = cluster.kubectl("get", "pod", "apex-files", "--output=jsonpath={.spec.nodeName}")
-    cluster.close_volume()
+    cluster.configure(SEARCH.read_text(), PRICES=prices, OUT=out, ACTORS="4")
+    node = cluster.node_of_volume()
     cluster.apply(
         "kubernetes/scale-out",
         place("apex-(learner|replay|actor)", "In", node),
@@ -204,8 +218,9 @@ def test_a_further_learner_on_another_node(cluster: Cluster) -> None:
     )
     assert set(cluster.outcomes().values()) == {"Complete"}
     assert not cluster.items("pods", "--field-selector=status.phase=Failed")
-    same = ["--set=train.updates=15000", "--set=ensemble.seeds=24"]
-    log = (cluster.fetch_and_compare(out, prices, *same) / "logs" / "learner.log").read_text()
+    results = cluster.fetch_and_compare(out, prices, *search_options())
+    assert len(json.loads((results / "summary.json").read_text())["search"]["tries"]) == 60
+    log = (results / "logs" / "learner.log").read_text()
     trainers = re.findall(r"group \d+ was trained by (\S+)", log)
     assert {name.startswith("apex-further-learner") for name in trainers} == {True, False}
 
@@ -227,9 +242,7 @@ def test_the_run_survives_a_node_with_actors_and_a_further_learner(cluster: Clus
     prices, out = "/data/mine.csv.gz", "/data/lost-node"
     settings = "[train]\nupdates = 15000\n[ensemble]\nseeds = 24\n"
     cluster.configure(settings, PRICES=prices, OUT=out, ACTORS="4")
-    cluster.open_volume()
-    home = cluster.kubectl("get", "pod", "apex-files", "--output=jsonpath={.spec.nodeName}")
-    cluster.close_volume()
+    home = cluster.node_of_volume()
     away = next(n for each in cluster.items("nodes") if (n := each["metadata"]["name"]) != home)
     cluster.apply(
         "kubernetes/scale-out",

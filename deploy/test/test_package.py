@@ -5,6 +5,10 @@ from pathlib import Path
 from support import DEMO_PRICES, ROOT, copy_checkout, run
 
 CONDA_FORGE = ["--override-channels", "--channel", "conda-forge"]
+NOTEBOOK_CELLS = json.loads((ROOT / "examples" / "notebook.ipynb").read_text())["cells"]
+NOTEBOOK_CODE = "\n".join(
+    "".join(cell["source"]) for cell in NOTEBOOK_CELLS if cell["cell_type"] == "code"
+)
 
 
 def check_trains(prefix: Path, folder: Path) -> None:
@@ -37,6 +41,8 @@ def test_conda_package_from_a_git_url(tmp_path: Path) -> None:
 
     create_environment(prefix, "--channel", channel.as_uri(), *CONDA_FORGE, "apex-trader")
     check_trains(prefix, tmp_path / "work")
+    run("env", "-i", prefix / "bin" / "python", "-c", NOTEBOOK_CODE, cwd=tmp_path / "work")
+    assert len(list((tmp_path / "work" / "runs").glob("*/report.html"))) >= 2
     (record,) = prefix.glob("conda-meta/apex-trader-*.json")
     version = json.loads(record.read_text())["version"]
     assert version in run(prefix / "bin" / "apex", "--version").split()

@@ -88,8 +88,13 @@ TEST_F(Services, AProcessOfAnotherBuildIsRefused) {
 TEST_F(Services, APeerWithAnotherVersionOfALibraryIsRefused) {
   const Process lead(LeadCommand());
   const auto join = [&](const std::string& library) {
-    return CallByName(Reach("lead"), "/apex.proto.Coordinator/Join", "",
-                      {{"apex-build", kBuild}, {"apex-library-" + library, "0.1"}});
+    grpc::ClientContext context;
+    context.AddMetadata("apex-build", kBuild);
+    context.AddMetadata("apex-library-" + library, "0.1");
+    const auto stub = proto::Coordinator::NewStub(Reach("lead"));
+    const auto stream = stub->Join(&context, {});
+    for (proto::Welcome welcome; stream->Read(&welcome);) continue;
+    return stream->Finish().error_code();
   };
   EXPECT_EQ(join("onednn"), grpc::FAILED_PRECONDITION);
   EXPECT_EQ(join("libtorch"), grpc::FAILED_PRECONDITION);

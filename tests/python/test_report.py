@@ -23,7 +23,7 @@ LOOK = """const seen = {
 def check_is_whole(seen):
     assert (seen["blank"], seen["too_wide"], seen["foreign"]) == ([], 0, 0)
     assert seen["header_bottom"] < 800
-    assert not re.search(r"undefined|NaN|[-−]0\.0%|long_short|only_long|next_", seen["text"])
+    assert not re.search(r"undefined|NaN|[-\u2212]0\.0%|long_short|only_long|next_", seen["text"])
 
 
 def test_a_walk_forward_report_in_the_dark_on_a_phone(apex, train, tmp_path):
@@ -33,7 +33,8 @@ def test_a_walk_forward_report_in_the_dark_on_a_phone(apex, train, tmp_path):
     run, summary = train(prices, "market.style=intraday", "walk.mode=rolling")
     script = """const [left, right] = one("#walks").data;
         return {...seen, used: all(".used").map((row) => [...row.cells].map((c) => c.textContent)),
-                starts: left.x, ends: right.x.map((x, i) => Date.parse(x + "Z") + right.width[i])};"""
+                starts: left.x,
+                ends: right.x.map((x, i) => Date.parse(x + "Z") + right.width[i])};"""
     seen = ask(run / "report.html", LOOK + script, width=390, dark=True)
     check_is_whole(seen)
     names = "equity drawdown trades costs months sortino thresholds walks td-error validation"
@@ -55,7 +56,8 @@ def test_a_walk_forward_report_in_the_dark_on_a_phone(apex, train, tmp_path):
 def test_sixty_years_zoom_together_to_each_days_own_values(apex, tmp_path):
     apex("synth", "--bars", 21900, "--drift", 0.0003, "--out", tmp_path / "p.csv")
     apex("backtest", tmp_path / "p.csv", "--policy=moving_average", "--out", tmp_path / "run")
-    script = """const spans = () => ["equity", "drawdown", "trades"].map((id) => one("#" + id)._fullLayout)
+    script = """const spans = () => ["equity", "drawdown", "trades"]
+          .map((id) => one("#" + id)._fullLayout)
           .map(({ xaxis, yaxis }) => [xaxis.range, yaxis.range, yaxis.title.text]);
         const whole = spans(), marks = one("#trades").data[1].text;
         await view.Plotly.relayout(one("#drawdown"), {"xaxis.range": ["2030-03-01", "2030-06-01"]});
