@@ -50,6 +50,7 @@ absl::StatusOr<Json> Orders(const Universe& universe, const Model& model,
   const Rules rules(universe.settings());
   const bool futures = rules.point_value > 0;
   std::vector<Line> lines;
+  lines.reserve(universe.markets.size());
   for (const Market& market : universe.markets) {
     lines.push_back({&market,
                      market.bars.symbol.empty() ? request.lone_name : market.bars.symbol,

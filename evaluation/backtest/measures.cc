@@ -81,7 +81,7 @@ Yardstick::Yardstick(const Bars& bars, Span span, const Settings& settings)
                    1 / bars_per_year) -
           1) {}
 
-std::vector<double> BarReturns(const Curve& curve, ActionSpace actions) {
+std::vector<double> BarReturns(const Curve& curve, const ActionSpace& actions) {
   std::vector<double> returns;
   returns.reserve(curve.equity.size());
   double before = curve.capital;

@@ -18,7 +18,7 @@ struct Yardstick {
 };
 
 // The simple return of each bar on which money could be made: in swing style, all but the first.
-std::vector<double> BarReturns(const Curve& curve, ActionSpace actions);
+std::vector<double> BarReturns(const Curve& curve, const ActionSpace& actions);
 
 // The same, less the risk-free rate; undefined for a ruined account.
 std::vector<double> ExcessReturns(const Curve& curve, const Yardstick& yardstick);

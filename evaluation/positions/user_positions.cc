@@ -118,7 +118,7 @@ class ColumnMatcher {
 
   Span Dates() const {
     const auto begin = std::ranges::find(listed_, 1);
-    const auto end = std::find(listed_.rbegin(), listed_.rend(), 1).base();
+    const auto end = std::ranges::find(std::views::reverse(listed_), 1).base();
     const bool complete = end - begin > 1 && std::find(begin, end, 0) == end;
     return {static_cast<int>(begin - listed_.begin()),
             static_cast<int>((complete ? end : listed_.end()) - listed_.begin())};

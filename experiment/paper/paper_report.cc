@@ -28,10 +28,9 @@ absl::StatusOr<Verdict> JudgeFirstBars(const Universe& universe, Journal& journa
   ABSL_ASSIGN_OR_RETURN(const Portfolio portfolio,
                         Portfolio::Make(universe, dates, positions.first_rows));
   const Book book = RunStrategy(portfolio, StrategyOf(positions, portfolio), Detail::kEverything);
-  return Judge(
-      EvidenceOf(portfolio, book, dates.begin), portfolio.sleeve_settings,
-      {universe.calendar, dates, universe.settings()},
-      {.trial = static_cast<int>(std::bit_width(bars / kFirstJudged)), .pooling = book.pooling});
+  return Judge(EvidenceOf(portfolio, book, dates.begin), portfolio.sleeve_settings,
+               {universe.calendar, dates, universe.settings()},
+               {.trial = std::bit_width(bars / kFirstJudged), .pooling = book.pooling});
 }
 
 struct Band {

@@ -186,6 +186,8 @@ absl::Status GroupTrainer::Check(std::span<const Transition> transitions, size_t
 
 // Of the round's updates from `begin` up to `end`.
 void GroupTrainer::TakeErrors(size_t begin, size_t end, std::span<float> td_errors) {
+  // In volatilities. A linear path can blow up far beyond any return, and still stay finite.
+  constexpr double kWildError = 1e12;
   if (begin == end) return;
   const size_t size = settings_.train_batch_size;
   const size_t each = td_errors.size() / group_.size();
@@ -196,7 +198,7 @@ void GroupTrainer::TakeErrors(size_t begin, size_t end, std::span<float> td_erro
       for (float& error : errors) error = std::abs(*signed_errors++);
       const double sum = std::reduce(errors.begin(), errors.end(), 0.0);
       error_sums_[agent] += sum;
-      if (std::isfinite(sum)) continue;
+      if (sum < kWildError * static_cast<double>(size)) continue;
       MarkDiverged(agent);
       std::ranges::fill(errors, 0);
     }

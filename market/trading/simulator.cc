@@ -18,7 +18,7 @@ double Simulator::WeightOf(double target, int row) const {
 
 std::optional<Trade> Simulator::Execute(Account& account, double target, int row,
                                         Funds funds) const {
-  if (target == account.position() && !(funds.rebalances && target != 0)) return std::nullopt;
+  if (target == account.position() && (!funds.rebalances || target == 0)) return std::nullopt;
   const int fill_row = FillRow(row);
   const Price price = Entry(fill_row);
   if (target != 0 && price.quoted == 0) return std::nullopt;  // The day has no open to enter at.

@@ -162,7 +162,7 @@ def test_metrics_move_and_do_not_grow_with_the_population(prices, tmp_path, laun
         launch("apex", "train", prices, *options, *ENDLESS, f"--set=ensemble.seeds={seeds}")
         eventually(lambda port=port: series(port).get("apex_learner_loss"))
         # Weights are younger in a group's first rounds.
-        eventually(lambda port=port: series(port)["apex_learner_weight_age_updates"] == 2 * 32)
+        eventually(lambda port=port: series(port)["apex_learner_weight_age_updates"] == 2 * 128)
         assert [page(port + role, "/readyz")[0] for role in range(3)] == [200] * 3
         # The learner is read first, so the stages before it are ahead.
         learner, replay, actor = (series(port + role) for role in range(3))

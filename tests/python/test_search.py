@@ -57,7 +57,7 @@ def test_later_prices_change_no_earlier_choice(apex, save, tmp_path):
     for name, prices in (("a", frame), ("b", other)):
         apex("search", save(prices), *over, "--out", tmp_path / name, settings=SMALL + walks)
     a, b = summary_of(tmp_path / "a"), summary_of(tmp_path / "b")
-    assert a["test"]["strategy"] != b["test"]["strategy"]
+    assert a["test"]["buy_and_hold"] != b["test"]["buy_and_hold"]
     assert a["search"] == b["search"]
     assert [walk["chosen"] for walk in a["walks"]] == [walk["chosen"] for walk in b["walks"]]
     assert (tmp_path / "a/model.apex").read_bytes() == (tmp_path / "b/model.apex").read_bytes()
@@ -83,7 +83,9 @@ def test_a_killed_search_resumes_to_equal_bytes(apex, save, tmp_path):
 def test_a_try_that_diverges_loses_and_methods_can_be_tried(apex, save, tmp_path):
     over = ["--over", "train.learning_rate=[1e30,0.005]", "--over", "train.method=[plain,recipes]"]
     apex("search", save(with_columns(900)), *over, "--out", tmp_path / "run", settings=QUICK)
-    assert summary_of(tmp_path / "run")["search"]["chosen"]["train.learning_rate"] == 0.005
+    search = summary_of(tmp_path / "run")["search"]
+    assert [each["score"] is None for each in search["tries"]] == [True, True, False, False]
+    assert search["chosen"]["train.learning_rate"] == 0.005
 
 
 @pytest.mark.parametrize(

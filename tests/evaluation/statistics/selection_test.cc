@@ -72,7 +72,8 @@ TEST(Picking, SeldomCreditsLuckBetaOrRanksOfPastReturns) {
       };
       const auto rank = std::ranges::count_if(
           markets, [&](auto& other) { return past(other) > past(markets[i]); });
-      return (seed % 2 == 0 ? rank < 5 : rank >= 15) ? 0.2 : 0;
+      const bool picked = seed % 2 == 0 ? rank < 5 : rank >= 15;
+      return picked ? 0.2 : 0;
     };
     edges[0] += JudgeWeights({.drift_spread = 0.003}, seed, blind) == Finding::kEdge ? 1 : 0;
     edges[1] += JudgeWeights({.market_drift = 0.003}, seed, high_beta) == Finding::kEdge ? 1 : 0;
