@@ -3,10 +3,12 @@
 #include <omp.h>
 #include <pmmintrin.h>
 
+#include <algorithm>
 #include <oneapi/dnnl/dnnl.hpp>
 #include <optional>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "model/thin_product.h"
 
@@ -23,27 +25,68 @@ void PrepareComputeThread() {
   _MM_SET_DENORMALS_ZERO_MODE(_MM_DENORMALS_ZERO_ON);
 }
 
+namespace {
+
+using Memory = dnnl::memory;
+using Plan = dnnl::matmul::primitive_desc;
+
+const dnnl::engine& Engine() {
+  static const auto* const kEngine = new dnnl::engine(dnnl::engine::kind::cpu, 0);
+  return *kEngine;
+}
+
+// Describes the matrices of `agents` agents to oneDNN. A single row or column may have any stride,
+// and is given the plain one.
+Memory::desc Layout(const Matrices& matrices, int64_t agents) {
+  if (matrices.data == nullptr) return {};
+  const int64_t rows = matrices.sizes[1];
+  const int64_t columns = matrices.sizes[2];
+  const int64_t across = columns == 1 ? 1 : matrices.strides[2];
+  const int64_t down = rows == 1 ? columns * across : matrices.strides[1];
+  if (agents == 1) return {{rows, columns}, Memory::data_type::f32, Memory::dims{down, across}};
+  return {{agents, rows, columns}, Memory::data_type::f32, {matrices.strides[0], down, across}};
+}
+
+Plan PlanFor(const Matrices& out, const Matrices& a, const Matrices& b, const Matrices& bias,
+             Then then, int64_t agents) {
+  dnnl::post_ops after;
+  if (then == Then::kRelu) after.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
+  dnnl::primitive_attr attributes;
+  attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
+  attributes.set_post_ops(after);
+  Memory::desc b_layout = Layout(b, agents);
+  if (b.version != nullptr)
+    b_layout = {b_layout.get_dims(), Memory::data_type::f32, Memory::format_tag::any};
+  return {Engine(),  Layout(a, agents), b_layout, Layout(bias, agents), Layout(out, agents),
+          attributes};
+}
+
+// Starting a call takes about as long as a small product, so there all agents share one. oneDNN's
+// generated kernels split a sum only where it is long or the result is a vector, so each agent
+// still gets the bits that it would get alone. It has no such kernel for a bias that differs by
+// agent.
+int64_t AgentsPerCall(const Matrices& out, const Matrices& a, const Matrices& b,
+                      const Matrices& bias, Then then) {
+  const auto is_small = [](int64_t size) { return size >= 8 && size <= 128; };
+  const auto is_generated = [&](int64_t agents) {
+    return absl::StartsWith(PlanFor(out, a, b, bias, then, agents).impl_info_str(), "brg");
+  };
+  const bool shared = bias.data == nullptr && b.version == nullptr && a.strides[0] > 0 &&
+                      is_small(a.sizes[1]) && is_small(a.sizes[2]) && is_small(b.sizes[2]) &&
+                      is_generated(1) && is_generated(out.sizes[0]);
+  return shared ? out.sizes[0] : 1;
+}
+
+}  // namespace
+
 class CpuProduct::Kernel {
  public:
   Kernel(const Matrices& out, const Matrices& a, const Matrices& b, const Matrices& bias, Then then)
-      : stream_(Engine()) {
-    dnnl::primitive_attr attributes;
-    attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-    if (then == Then::kRelu) {
-      dnnl::post_ops after;
-      after.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
-      attributes.set_post_ops(after);
-    }
-    using Memory = dnnl::memory;
-    const Memory::desc b_layout =
-        b.version == nullptr
-            ? Layout(b)
-            : Memory::desc(Layout(b).get_dims(), Memory::data_type::f32, Memory::format_tag::any);
-    const dnnl::matmul::primitive_desc plan(Engine(), Layout(a), b_layout, Layout(bias),
-                                            Layout(out), attributes);
+      : stream_(Engine()), together_(AgentsPerCall(out, a, b, bias, then)) {
+    const Plan plan = PlanFor(out, a, b, bias, then, together_);
     matmul_ = dnnl::matmul(plan);
-    const auto bind = [&](int role, const Memory::desc& layout) {
-      Memory memory(layout, Engine(), DNNL_MEMORY_NONE);
+    const auto bind = [&](int role, const Memory::desc& layout, void* data = DNNL_MEMORY_NONE) {
+      Memory memory(layout, Engine(), data);
       arguments_.push_back({role, memory.get()});
       return memory;
     };
@@ -51,8 +94,7 @@ class CpuProduct::Kernel {
     a_ = bind(DNNL_ARG_SRC, plan.src_desc());
     b_ = bind(DNNL_ARG_WEIGHTS, plan.weights_desc());
     if (bias.data != nullptr) bias_ = bind(DNNL_ARG_BIAS, plan.bias_desc());
-    scratchpad_ = {plan.scratchpad_desc(), Engine()};
-    arguments_.push_back({DNNL_ARG_SCRATCHPAD, scratchpad_.get()});
+    scratchpad_ = bind(DNNL_ARG_SCRATCHPAD, plan.scratchpad_desc(), DNNL_MEMORY_ALLOCATE);
     for (int64_t agent = 0; b.version != nullptr && agent < b.sizes[0]; ++agent) {
       packed_.emplace_back(plan.weights_desc(), Engine());
     }
@@ -60,7 +102,7 @@ class CpuProduct::Kernel {
 
   void Run(const Matrices& out, const Matrices& a, const Matrices& b, const Matrices& bias) {
     if (b.version != nullptr && packed_version_ != *b.version) Pack(b);
-    for (int64_t agent = 0; agent < out.sizes[0]; ++agent) {
+    for (int64_t agent = 0; agent < out.sizes[0]; agent += together_) {
       out_.set_data_handle(out.Of(agent));
       a_.set_data_handle(a.Of(agent));
       b_.set_data_handle(packed_.empty() ? b.Of(agent) : packed_[agent].get_data_handle());
@@ -75,27 +117,10 @@ class CpuProduct::Kernel {
   }
 
  private:
-  static const dnnl::engine& Engine() {
-    static const auto* const kEngine = new dnnl::engine(dnnl::engine::kind::cpu, 0);
-    return *kEngine;
-  }
-
-  // Describes one agent's matrix to oneDNN. A single row or column may have any stride, and is
-  // given the plain one.
-  static dnnl::memory::desc Layout(const Matrices& matrices) {
-    if (matrices.data == nullptr) return {};
-    const int64_t rows = matrices.sizes[1];
-    const int64_t columns = matrices.sizes[2];
-    const int64_t across = columns == 1 ? 1 : matrices.strides[2];
-    return {{rows, columns},
-            dnnl::memory::data_type::f32,
-            dnnl::memory::dims{rows == 1 ? columns * across : matrices.strides[1], across}};
-  }
-
   // Reorders the weights for the kernel once, which it would otherwise do in every call.
   void Pack(const Matrices& b) {
     if (!pack_) {
-      unpacked_ = {Layout(b), Engine(), DNNL_MEMORY_NONE};
+      unpacked_ = {Layout(b, 1), Engine(), DNNL_MEMORY_NONE};
       pack_ = dnnl::reorder(unpacked_, packed_.front());
     }
     for (int64_t agent = 0; agent < b.sizes[0]; ++agent) {
@@ -106,13 +131,14 @@ class CpuProduct::Kernel {
   }
 
   dnnl::stream stream_;
+  int64_t together_;  // The agents of one call.
   dnnl::matmul matmul_;
-  dnnl::memory out_, a_, b_, bias_, scratchpad_;
+  Memory out_, a_, b_, bias_, scratchpad_;
   std::vector<dnnl_exec_arg_t> arguments_;
 
   dnnl::reorder pack_;
-  dnnl::memory unpacked_;
-  std::vector<dnnl::memory> packed_;  // Each agent's `b`, if that has a version.
+  Memory unpacked_;
+  std::vector<Memory> packed_;  // Each agent's `b`, if that has a version.
   std::optional<int64_t> packed_version_;
 };
 

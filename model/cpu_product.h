@@ -1,7 +1,7 @@
 // A matrix product for each agent of a stack: out = a x b + bias, then ReLU if asked.
 //
 // All but the thinnest products run oneDNN's kernels, which are generated for the shape and the
-// processor at hand. Each agent gets its own call, so its result cannot depend on the others.
+// processor at hand. No agent's result depends on the others, or on how many there are.
 #pragma once
 
 #include <memory>

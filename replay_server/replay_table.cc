@@ -72,7 +72,12 @@ void ReplayTable::Sample(int batch_size, double beta, Random random, const Draw&
   const int64_t next_slot = next_id_ % capacity_;
   for (size_t i = 0; i < count; ++i) {
     constexpr size_t kAhead = 32;
-    if (i + kAhead < count) __builtin_prefetch(&transitions_[slots_[i + kAhead]]);
+    if (i + kAhead < count) {
+      // A transition may lie across two cache lines.
+      const Transition* later = &transitions_[slots_[i + kAhead]];
+      __builtin_prefetch(later);
+      __builtin_prefetch(later + 1);
+    }
     const int slot = slots_[i];
     draw.ids[i] = next_id_ - next_slot + slot - (slot >= next_slot ? capacity_ : 0);
     draw.transitions[i] = transitions_[slot];

@@ -43,8 +43,11 @@ void Lookahead::Adopt(const at::Tensor& parameters) {
 void Lookahead::LookUp(std::span<HoldingSample> samples, LaterOutputs HoldingSample::* outputs) {
   for (size_t agent = 0; agent < markets_.size(); ++agent) {
     const auto at = [&](int row, size_t place) -> const float* {
-      if (table_rows_ > 0)
-        return &table_[(agent * table_rows_ + (row - markets_[agent].rows.begin)) * width_];
+      if (table_rows_ > 0) {
+        const size_t entry = agent * table_rows_ + (row - markets_[agent].rows.begin);
+        __builtin_prefetch(&table_[entry * width_]);  // It arrives during the forward pass.
+        return &table_[entry * width_];
+      }
       Observe(agent, place, row);
       return streams_.Outputs(agent, place);
     };
