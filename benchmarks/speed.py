@@ -42,8 +42,12 @@ def main() -> None:
     print(f"Learned samples per second on {len(CORES)} cores")
     print(f"{'Workload':<10}{'JAX':>12}{'Apex Trader':>21}{'Its plain method':>21}")
     for name, workload in WORKLOADS.items():
-        peer = jax_rate(name)
-        rates = (our_rate(workload, method) for method in ("recipes", "plain"))
+        # Each takes its turn three times and keeps its best, since a machine's speed wanders.
+        turns = [
+            (jax_rate(name), our_rate(workload, "recipes"), our_rate(workload, "plain"))
+            for _ in range(3)
+        ]
+        peer, *rates = map(max, zip(*turns, strict=True))
         ours = "".join(f"{rate:13,.0f} ({rate / peer:4.2f}x)" for rate in rates)
         print(f"{name:<10}{peer:12,.0f}{ours}", flush=True)
 

@@ -30,7 +30,7 @@ def main() -> None:
             seconds = [
                 apex("train", prices, "--out", run, settings=brief + settings),
                 apex("backtest", prices, *model, "--out", out / "test"),
-                apex("signal", prices, *model),
+                apex("signal", prices, *model, "--closed-early"),
                 apex("inspect", prices),
                 apex("export", *model, "--onnx", out / "model.onnx"),
             ]

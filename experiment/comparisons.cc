@@ -26,11 +26,13 @@ std::vector<std::pair<const char*, Strategy>> Baselines(const Portfolio& portfol
   return baselines;
 }
 
-Json AtCost(double bps, const Portfolio& portfolio, const Strategy& strategy,
+Json AtCost(double bps, const Portfolio& portfolio, const Strategy& strategy, const Curve& own,
             const Yardstick& yardstick) {
   Rules rules(portfolio.sleeve_settings);
   rules.cost_rate = bps / 1e4;
-  const Curve curve = RunStrategy(portfolio, strategy, Detail::kNothing, rules).whole;
+  const Curve curve = bps == portfolio.sleeve_settings.market_cost_bps
+                          ? own
+                          : RunStrategy(portfolio, strategy, Detail::kNothing, rules).whole;
   return {{"cost_bps", bps},
           {"total_return", ReturnOver(curve, curve.span)},
           {"sharpe", Sharpe(ExcessReturns(curve, yardstick)) * std::sqrt(yardstick.bars_per_year)}};
@@ -38,7 +40,7 @@ Json AtCost(double bps, const Portfolio& portfolio, const Strategy& strategy,
 
 }  // namespace
 
-Comparisons Compare(const Portfolio& portfolio, const Strategy& strategy,
+Comparisons Compare(const Portfolio& portfolio, const Strategy& strategy, const Curve& own,
                     const std::optional<Strategy>& random, const std::optional<TestRecord>& record,
                     const Yardstick& yardstick) {
   const Settings& settings = portfolio.sleeve_settings;
@@ -55,7 +57,7 @@ Comparisons Compare(const Portfolio& portfolio, const Strategy& strategy,
   }
   for (const double bps : std::set<double>{0, 2, 5, 10, 25, settings.market_cost_bps}) {
     tasks.emplace_back([&, place = all.costs.size(), bps] {
-      all.costs.at(place) = AtCost(bps, portfolio, strategy, yardstick);
+      all.costs.at(place) = AtCost(bps, portfolio, strategy, own, yardstick);
     });
     all.costs.emplace_back();
   }

@@ -23,8 +23,9 @@ struct Comparisons {
   std::vector<double> seed_returns;
 };
 
-// `random` is the baseline of that name, and `record` that of the voters. Either may be absent.
-Comparisons Compare(const Portfolio& portfolio, const Strategy& strategy,
+// `own` is the equity of `strategy`. `random` is the baseline of that name, and `record` that of
+// the voters. Either may be absent.
+Comparisons Compare(const Portfolio& portfolio, const Strategy& strategy, const Curve& own,
                     const std::optional<Strategy>& random, const std::optional<TestRecord>& record,
                     const Yardstick& yardstick);
 

@@ -95,7 +95,7 @@ absl::StatusOr<std::string> WriteResults(const std::filesystem::path& folder,
   const std::vector<Evidence> evidence = EvidenceOf(portfolio, book, used.begin);
   const Verdict verdict = Judge(evidence, portfolio.sleeve_settings, yardstick, circumstances);
   Comparisons comparisons =
-      Compare(portfolio, strategy,
+      Compare(portfolio, strategy, book.whole,
               std::isnan(verdict.gain) ? std::nullopt : RandomTiming(portfolio, book, evidence),
               results.record, yardstick);
 

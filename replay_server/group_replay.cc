@@ -5,6 +5,7 @@
 
 #include "common/machine.h"
 #include "common/storage/packed.h"
+#include "common/tasks.h"
 
 namespace apex {
 namespace {
@@ -197,7 +198,7 @@ proto::Batches GroupTables::Play(const RoundInput& input) {
   std::vector<int64_t> ids(count);
   std::vector<Transition> transitions(count);
   std::vector<float> weights(count);
-  for (size_t agent = 0; agent < agents; ++agent) {
+  ForEachTask(static_cast<int>(agents), agents >= kLargeGroup, [&](size_t agent) {
     const auto part = [&](auto& values) { return PartOf(values, agent, agents); };
     ReplayTable& table = tables_[agent];
     if (!input.td_errors.empty()) table.Update(part(drawn_.front()), part(input.td_errors));
@@ -208,7 +209,7 @@ proto::Batches GroupTables::Play(const RoundInput& input) {
         settings.train_batch_size, beta,
         Random(Purpose::kSampling, {settings.train_seed, shape_.agents[agent], input.round}),
         {part(ids), part(transitions), part(weights)});
-  }
+  });
   if (!input.td_errors.empty()) drawn_.pop_front();
   drawn_.push_back(std::move(ids));
 

@@ -31,7 +31,7 @@ void Backtest::Keep(const std::optional<Trade>& trade) {
   if (trade && detail_ != Detail::kNothing) track_.trades.push_back(*trade);
 }
 
-void Backtest::Execute(double target, int decision_row, Funds funds) {
+void Backtest::Execute(double target, int decision_row, const Funds& funds) {
   const std::optional<Trade> trade = simulator_.Execute(account_, target, decision_row, funds);
   Keep(trade);
   if (!simulator_.rules().closes_daily) return;
@@ -44,13 +44,13 @@ double Backtest::Arrive(int row) {
   return account_.Equity(simulator_.Entry(row));
 }
 
-void Backtest::Settle(int row, std::optional<double> equity) {
+void Backtest::Settle(int row, const std::optional<double>& equity) {
   pending_.funds.equity = equity;
   if (simulator_.rules().fill != Fill::kClose) Execute(pending_.target, row - 1, pending_.funds);
   if (under_way_ && simulator_.rules().fill == Fill::kNextOpen) simulator_.Accrue(account_, row);
 }
 
-void Backtest::Decide(int row, double target, Funds funds, bool last) {
+void Backtest::Decide(int row, double target, const Funds& funds, bool last) {
   const Rules& rules = simulator_.rules();
   if (rules.fill == Fill::kClose && !last) Execute(target, row, funds);
   pending_ = {target, funds};

@@ -58,10 +58,10 @@ class Backtest {
   // Returns the equity at the price at which this row fills orders.
   double Arrive(int row);
   // Fills the pending order. `equity` is that of the shared account, if there is one.
-  void Settle(int row, std::optional<double> equity);
+  void Settle(int row, const std::optional<double>& equity);
   // Takes the target that is decided at the row's close, and records the row. The `last` row
   // sells everything, and so does one that ruins a symbol's own account.
-  void Decide(int row, double target, Funds funds, bool last);
+  void Decide(int row, double target, const Funds& funds, bool last);
   // Sells everything at the close of the last row that was recorded.
   void SellAll();
 
@@ -72,7 +72,7 @@ class Backtest {
   Track track() && { return std::move(track_); }
 
  private:
-  void Execute(double target, int decision_row, Funds funds);
+  void Execute(double target, int decision_row, const Funds& funds);
   void Keep(const std::optional<Trade>& trade);
 
   Simulator simulator_;

@@ -23,6 +23,16 @@ bool WaitsForTheClose(const Market& market, int row, const Settings& settings) {
   return !settings.market_fill && (market.fills_at_next_close || market.opens[row] != Open::kReal);
 }
 
+// The processor cannot follow hundreds of symbols' columns at once by itself.
+void FetchAhead(const Prices& prices, size_t row) {
+  constexpr size_t kRowsPerLine = 8;
+  if (row % kRowsPerLine != 0) return;
+  for (const Prices::Column* column : {&prices.close, &prices.entry, &prices.adjustment}) {
+    if (row + 2 * kRowsPerLine < column->size())
+      __builtin_prefetch(&(*column)[row + 2 * kRowsPerLine]);
+  }
+}
+
 }  // namespace
 
 Ledger::Ledger(const Portfolio& portfolio, const Rules& rules, Strategy strategy, Detail detail)
@@ -100,6 +110,7 @@ void Ledger::TradeBars(int date) {
   double equity = shared ? Equity() : 0;
   for (Part* part : due_) {
     if (!std::exchange(part->trading, true)) ++trading_;
+    FetchAhead(part->sleeve->market->prices, part->row());
     const double at_fill = part->backtest.Arrive(part->row());
     // Orders at the open must not be sized on another symbol's close.
     if (shared &&
@@ -108,8 +119,9 @@ void Ledger::TradeBars(int date) {
     }
   }
 
-  Funds funds{.equity = shared ? std::optional(equity) : std::nullopt,
-              .share = pooling_ == Pooling::kEqualShares ? 1.0 / trading_ : 1};
+  const Funds funds{.equity = shared ? std::optional(equity) : std::nullopt,
+                    .share = pooling_ == Pooling::kEqualShares ? 1.0 / trading_ : 1};
+  const Funds rebalancing{funds.equity, funds.share, true};
   for (Part* part : due_) {
     const auto sleeve = static_cast<size_t>(part - parts_.data());
     const int row = part->row();
@@ -120,10 +132,11 @@ void Ledger::TradeBars(int date) {
 
     // A symbol that has no bar on a date of the schedule catches up on its next one.
     const int period = rules_.rebalance;
-    funds.rebalances = period > 0 && part->next > 0 &&
-                       date / period != part->sleeve->dates[part->next - 1] / period;
+    const bool rebalances = period > 0 && part->next > 0 &&
+                            date / period != part->sleeve->dates[part->next - 1] / period;
     const bool last = ++part->next == part->sleeve->rows.size() && !open_ended_;
-    part->backtest.Decide(row, strategy_.target(sleeve, row), funds, last);
+    part->backtest.Decide(row, strategy_.target(sleeve, row), rebalances ? rebalancing : funds,
+                          last);
     if (!last) continue;
     part->trading = false;
     --trading_;

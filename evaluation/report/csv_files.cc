@@ -89,8 +89,12 @@ CsvRows& CsvRows::Text(std::string_view cell) {
 
 CsvRows& CsvRows::Exact(double value) {
   if (value == 0 || value == 1) return Text(value == 0 ? "0" : "1");  // As most positions are.
-  std::array<char, 32> digits;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  return Text({digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr});
+  if (value != last_exact_) {
+    std::array<char, 32> digits;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    last_exact_ = value;
+    last_digits_.assign(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+  }
+  return Text(last_digits_);
 }
 
 CsvRows& CsvRows::Rounded(double value, int digits) {

@@ -38,6 +38,8 @@ class CsvRows {
  private:
   std::string prefix_;
   std::string text_;
+  double last_exact_ = 0;  // A position is held for many rows, and is worded only once.
+  std::string last_digits_;
 };
 
 // Each adds one row under the header of its name.

@@ -7,6 +7,7 @@
 #include <bit>
 #include <deque>
 
+#include "common/tasks.h"
 #include "learner/update/feed.h"
 #include "learner/update/step_graph.h"
 
@@ -53,8 +54,9 @@ class DeviceFeed : public Feed {
   void Load(const Round& round) override {
     const auto bits = [](float value) { return std::bit_cast<int32_t>(value); };
     const auto held = [&](int rung) { return bits(static_cast<float>(space_.PositionOf(rung))); };
-    auto* out = staged_.data_ptr<int32_t>();
-    for (size_t update = 0; update < round.rates.size(); ++update) {
+    auto* const staged = staged_.data_ptr<int32_t>();
+    ForEachTask(static_cast<int>(round.rates.size()), agents_ >= kLargeGroup, [&](size_t update) {
+      int32_t* out = staged + update * staged_.stride(0);
       for (int64_t agent = 0; agent < agents_; ++agent) {
         const size_t first = (agent * round.rates.size() + update) * size_;
         for (size_t i = first; i < first + size_; ++i) {
@@ -69,8 +71,8 @@ class DeviceFeed : public Feed {
         }
       }
       *out++ = bits(round.rates[update].learning_rate);
-      *out++ = bits(round.rates[update].l1);
-    }
+      *out = bits(round.rates[update].l1);
+    });
     round_.copy_(staged_);
     cursor_.zero_();
   }

@@ -11,10 +11,12 @@
 
 #include "common/finite.h"
 #include "common/storage/packed.h"
+#include "common/tasks.h"
 #include "learner/recipes/recipe_feed.h"
 #include "learner/update/feed.h"
 #include "learner/update/input_penalty.h"
 #include "learner/update/step_graph.h"
+#include "model/cpu_product.h"
 #include "model/ensemble.h"
 
 namespace apex {
@@ -153,13 +155,14 @@ void GroupTrainer::EndEpochs() {
   const size_t size = weights_.size() / agents_.size();
   const double samples =
       static_cast<double>(updates_ - UpdatesBeforeEpoch(epoch_)) * settings_.train_batch_size;
-  for (size_t agent = 0; agent < agents_.size(); ++agent) {
+  ForEachTask(static_cast<int>(agents_.size()), agents_.size() >= kLargeGroup, [&](size_t agent) {
     TrainedAgent& trained = agents_[agent];
-    if (trained.diverged) continue;
+    if (trained.diverged) return;
+    PrepareComputeThread();
     const auto own = weights().subspan(agent * size, size);
     EndEpoch({std::exchange(error_sums_[agent], 0) / samples, validator_(trained.agent, own)}, own,
              settings_.ensemble_snapshots, trained);
-  }
+  });
   ++epoch_;
 }
 

@@ -19,7 +19,8 @@ absl::Status CheckDevice(const std::string& device);
 
 class GroupTrainer {
  public:
-  // Scores one agent's weights at the end of an epoch; more is better.
+  // Scores one agent's weights at the end of an epoch; more is better. A large group calls it from
+  // several threads.
   using Validator = std::function<double(const Agent&, std::span<const float>)>;
 
   // Where batches are gathered. On a CPU both give the same result, and the host is faster.

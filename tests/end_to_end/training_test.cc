@@ -128,6 +128,14 @@ TEST_F(Training, AnAgentDoesNotDependOnItsGroup) {
   }
 }
 
+TEST_F(Training, ALargeGroupOnSeveralThreadsGivesTheSameModel) {
+  const fs::path prices = Prices(Synthesize({.bars = 600}));
+  for (const std::string size : {"3", "18"}) {
+    Train(prices, scratch_ / size, Quick({"ensemble.seeds=18", "train.group_size=" + size}));
+  }
+  EXPECT_EQ(Contents(scratch_ / "3" / "model.apex"), Contents(scratch_ / "18" / "model.apex"));
+}
+
 TEST_F(Training, LaterBarsChangeNeitherTheModelNorEarlierDecisions) {
   const SynthMarket market = Synthesize({.bars = 1500, .overnight = 0.3});
   SynthMarket changed = Synthesize({.bars = 1400, .seed = 9, .volatility = 0.05});

@@ -235,10 +235,11 @@ std::vector<float> WeightsOf(const GroupTrainer& trainer) {
 void ExpectFeedsAgree(const std::string& device, float tolerance) {
   for (Strings variant : {Strings{"features.open_profit=true", "network.twin=true"},
                           {"market.style=intraday"},
-                          {"market.positions=[-1,0,0.5]"}}) {
-    variant.insert(variant.end(), {"features.weeks=3", "ensemble.seeds=1", "train.updates=23",
-                                   "train.round_updates=10", "train.epochs=4",
-                                   "train.batch_size=24", "train.target_period=6"});
+                          {"market.positions=[-1,0,0.5]"},
+                          {"ensemble.seeds=16", "train.group_size=16"}}) {
+    variant.insert(variant.begin(), {"features.weeks=3", "ensemble.seeds=1", "train.updates=23",
+                                     "train.round_updates=10", "train.epochs=4",
+                                     "train.batch_size=24", "train.target_period=6"});
     Plan plan = PlanFor(Synthesize({.bars = 400, .overnight = 0.2}).bars, With(variant));
     plan.walks[0].scaling.offsets[1] = 0.5;
     Plan there = plan;
