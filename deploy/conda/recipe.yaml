@@ -29,7 +29,7 @@ requirements:
     - sysroot_linux-64 2.28.*
     - cmake >=3.29,<5
     - ninja >=1.11,<2
-    - plotly 7.1.0
+    - plotly ==7.1.0
   # The ranges are those of environment.yml. Each library names its own run-time requirement.
   host:
     - libgrpc >=1.78,<2
